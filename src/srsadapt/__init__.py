@@ -1,0 +1,65 @@
+"""Translate clinician-scored word pairs into any language, and judge medical embeddings with them.
+
+Each command of `srsadapt` is one of these functions. They are imported on first use, so that starting is quick.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from srsadapt.errors import InputError as InputError
+from srsadapt.errors import SourceError as SourceError
+from srsadapt.errors import SrsadaptError as SrsadaptError
+from srsadapt.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from srsadapt.adapt.auditing import audit as audit
+    from srsadapt.adapt.rating import export_ratings as export_ratings
+    from srsadapt.adapt.rating import import_ratings as import_ratings
+    from srsadapt.adapt.rating import rating_agreement as rating_agreement
+    from srsadapt.adapt.rating import undo_ratings as undo_ratings
+    from srsadapt.adapt.release.finalizing import finalize as finalize
+    from srsadapt.adapt.review.exporting import export_review as export_review
+    from srsadapt.adapt.review.history import review_agreement as review_agreement
+    from srsadapt.adapt.review.history import review_history as review_history
+    from srsadapt.adapt.review.history import undo_review as undo_review
+    from srsadapt.adapt.review.importing import import_review as import_review
+    from srsadapt.adapt.status import status as status
+    from srsadapt.adapt.translation import translate as translate
+    from srsadapt.adapt.translation import validate as validate
+    from srsadapt.evaluate.neighbourhoods import coherence as coherence
+    from srsadapt.evaluate.neighbourhoods import neighbors as neighbors
+    from srsadapt.evaluate.outlier_detection import outliers as outliers
+    from srsadapt.evaluate.word_pairs import benchmark as benchmark
+    from srsadapt.pairs import list_datasets as list_datasets
+    from srsadapt.studies.demo import demo as demo
+    from srsadapt.studies.plotting import plot as plot
+    from srsadapt.studies.reporting import write_report as write_report
+
+_MODULES = {
+    "adapt.auditing": ["audit"],
+    "adapt.rating": ["export_ratings", "import_ratings", "rating_agreement", "undo_ratings"],
+    "adapt.release.finalizing": ["finalize"],
+    "adapt.review.exporting": ["export_review"],
+    "adapt.review.history": ["review_agreement", "review_history", "undo_review"],
+    "adapt.review.importing": ["import_review"],
+    "adapt.status": ["status"],
+    "adapt.translation": ["translate", "validate"],
+    "evaluate.neighbourhoods": ["coherence", "neighbors"],
+    "evaluate.outlier_detection": ["outliers"],
+    "evaluate.word_pairs": ["benchmark"],
+    "pairs": ["list_datasets"],
+    "studies.demo": ["demo"],
+    "studies.plotting": ["plot"],
+    "studies.reporting": ["write_report"],
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'srsadapt' has no attribute '{name}'")
+    return getattr(importlib.import_module(f"srsadapt.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted([*_HOMES, "InputError", "SourceError", "SrsadaptError"])

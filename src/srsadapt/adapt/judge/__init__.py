@@ -1,0 +1,1 @@
+"""Judging each term: what to suggest, what to warn of, and what needs no clinician."""

@@ -1,0 +1,77 @@
+"""Brands, found by their spelling: in UMNSRS, Tylenol carries acetaminophen's CUI."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from srsadapt.adapt.judge.repair import Speller, only_neighbour
+from srsadapt.terminology import Concept, Lexicon
+from srsadapt.text import match_key
+
+# Endings with which medicine coins its own words. An unknown word with one of them is no trade name.
+_MEDICAL_ENDING = re.compile(
+    r"(?:ia|ea|[aeoy]s[ie]s|itis|itides|oma|ism|us|y|ing|ness|tion|[ae]nce|[ae]nt|ic|ive|ous|ule|cyte|pox|ache)s?$"
+)
+_SALT = re.compile(r"(?:(?:di)?sodium|potassium|calcium|magnesium|\w+(?:ate|ide))(?: \w+(?:ate|ide))?")
+_METAL = re.compile(r".*ium|zinc|iron|silver|copper")
+_FULL_LIST = 1_000  # a shorter brand list comes without the vocabulary to say that a word is unknown
+_SHORTEST_NEAR = 6
+
+
+class Brand(NamedTuple):
+    certainty: str  # "yes" or "likely"
+    ingredient: str
+    source: str
+    reason: str
+
+
+class BrandFinder:
+    def __init__(self, lexicon: Lexicon, speller: Speller) -> None:
+        self._speller = speller
+        self._generics = lexicon.generics
+        # Generics are sold under their own names too, so the lists hold "penicillin" and "cefoxitin".
+        self._never = lexicon.generics | {name.partition(" ")[0] for name in lexicon.generics}
+        self._brands = {name: facts for name, facts in lexicon.brands.items() if name not in self._never}
+        self._first_words: dict[str, str] = {}
+        for name in sorted(self._brands, key=lambda name: (len(name), name)):
+            if (first := name.partition(" ")[0]) not in self._never:
+                self._first_words.setdefault(first, name)
+        self._spellings = list(self._first_words)
+
+    def find(self, text: str, concepts: Sequence[Concept], *, mended: bool = False) -> Brand | None:
+        """`mended` says that the term is a misspelling of a known word."""
+        key = match_key(text)
+        if key in self._never or not self._brands:
+            return None
+        names_a_concept = [c.kind for c in concepts if key in map(match_key, c.english)]
+        if key in self._brands:
+            if set(names_a_concept) - {"drug", ""}:
+                return self._brand("likely", key, "it is a trade name, and a medical term too", concepts)
+            return self._brand("yes", key, "it is a trade name", concepts)
+        first, _, rest = key.partition(" ")
+        if names_a_concept or any(c.kind not in ("drug", "") for c in concepts) or not first.isalpha():
+            return None
+        if first in self._first_words and (not rest or (len(rest) <= 3 and not self._speller.knows(first))):
+            return self._brand("likely", self._first_words[first], "a trade name starts with it", concepts)
+        if rest or mended or self._speller.knows(first):
+            return None
+        if len(first) >= _SHORTEST_NEAR and (near := only_neighbour(first, self._spellings, 1)):
+            return self._brand(
+                "likely", self._first_words[near], f'it is one letter from the trade name "{near}"', concepts
+            )
+        if len(self._brands) >= _FULL_LIST and not _MEDICAL_ENDING.search(first):
+            return self._brand("likely", "", "no terminology or dictionary has the word", concepts)
+        return None
+
+    def _brand(self, certainty: str, listed_as: str, reason: str, concepts: Sequence[Concept]) -> Brand:
+        recipe, source = self._brands.get(listed_as, ("", ""))
+        # UMLS's brand atoms name no ingredient, but the term's CUI is often the ingredient's.
+        own = (name for c in concepts for name in c.english if match_key(name) in self._generics)
+        ingredients = [self._without_salt(part.strip()) for part in recipe.split(";") if part.strip()]
+        return Brand(certainty, " and ".join(ingredients) or next(own, "").lower(), source, reason)
+
+    def _without_salt(self, ingredient: str) -> str:
+        """Warfarin sodium is warfarin, as clinicians say it; potassium chloride stays whole."""
+        first, _, salt = ingredient.partition(" ")
+        is_salt = match_key(first) in self._generics and _SALT.fullmatch(salt) and not _METAL.fullmatch(first)
+        return first if is_salt else ingredient

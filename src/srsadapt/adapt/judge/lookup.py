@@ -1,0 +1,109 @@
+"""Asking the terminologies about every term: as written, then as repaired, and about each brand's ingredient."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from srsadapt import progress
+from srsadapt.adapt.judge.brands import Brand, BrandFinder
+from srsadapt.adapt.judge.checks import broader_name
+from srsadapt.adapt.judge.repair import Speller, singular
+from srsadapt.adapt.store.sources import Term
+from srsadapt.errors import SourceError
+from srsadapt.terminology import Concept, Lexicon, Query, Terminology
+from srsadapt.text import match_key
+
+
+@dataclass
+class Dossier:
+    """All that the terminologies say of one term."""
+
+    term: Term
+    english: str  # repaired
+    concepts: list[Concept]
+    certain: bool = True  # of the repair
+    brand: Brand | None = None
+    ingredient_concepts: list[Concept] = field(default_factory=list)
+    broader: str = ""  # the name of the term's CUI, if that says less than the term
+    unchecked: list[str] = field(default_factory=list)
+
+    @property
+    def is_brand(self) -> bool:
+        return bool(self.brand and self.brand.certainty == "yes")
+
+    @property
+    def subject(self) -> str:
+        """What is translated and judged: for a brand, its ingredient."""
+        return self.brand.ingredient if self.brand and self.is_brand else self.english
+
+    def own(self) -> list[Concept]:
+        return [concept for concept in self.concepts if self.term.cui in concept.cuis]
+
+
+class Lookup:
+    def __init__(self, terminologies: Sequence[Terminology]) -> None:
+        self.failures: dict[str, str] = {}
+        self._terminologies = terminologies
+        self._found: dict[Query, list[Concept]] = defaultdict(list)
+        self._unanswered: dict[Query, list[str]] = defaultdict(list)
+        self._asked: set[Query] = set()
+
+    def dossiers(self, terms: Collection[Term]) -> list[Dossier]:
+        self._ask(Query(term.cui, term.text) for term in terms)
+        lexicon = Lexicon()
+        for terminology in self._terminologies:
+            lexicon.update(terminology.lexicon)
+        speller = Speller(lexicon.words)
+        brands = BrandFinder(lexicon, speller)
+        dossiers = [self._read(term, speller, brands) for term in progress.track(terms, "Reading terms", len(terms))]
+        follow_ups = [self._follow_ups(dossier) for dossier in dossiers]
+        self._ask(query for queries in follow_ups for query in queries)
+        namesakes = defaultdict(list)
+        for dossier in dossiers:
+            if dossier.term.cui and not dossier.brand:
+                namesakes[dossier.term.cui].append(dossier)
+        for dossier, queries in zip(dossiers, follow_ups, strict=True):
+            found = [concept for query in queries for concept in self._found.get(query, ())]
+            if dossier.is_brand:
+                dossier.ingredient_concepts = found
+            else:
+                dossier.concepts = list({id(c): c for c in (*dossier.concepts, *found)}.values())
+                # Another term with the same CUI shows what it stands for, even if no terminology does.
+                names = [name for concept in dossier.own() for name in concept.english]
+                names += [other.english for other in namesakes.get(dossier.term.cui, ())[:20] if other is not dossier]
+                dossier.broader = broader_name(dossier.english, names) if names else ""
+            asked = (Query(dossier.term.cui, dossier.term.text), *queries)
+            dossier.unchecked = sorted({label for query in asked for label in self._unanswered.get(query, ())})
+        return dossiers
+
+    def _read(self, term: Term, speller: Speller, brands: BrandFinder) -> Dossier:
+        dossier = Dossier(term, term.text, self._found.get(Query(term.cui, term.text), []))
+        repair = speller.repair(term.text, (name for concept in dossier.own() for name in concept.english))
+        dossier.brand = brands.find(term.text, dossier.concepts, mended=repair.text != term.text)
+        if not dossier.brand:
+            dossier.english, dossier.certain = repair
+        return dossier
+
+    @staticmethod
+    def _follow_ups(dossier: Dossier) -> list[Query]:
+        if dossier.is_brand:
+            return [Query(dossier.term.cui, dossier.subject)] if dossier.subject else []
+        forms = {match_key(form): form for form in (singular(dossier.english), dossier.english)}
+        forms.pop(match_key(dossier.term.text), None)
+        return [Query(dossier.term.cui, form) for form in forms.values() if form]
+
+    def _ask(self, queries: Iterable[Query]) -> None:
+        new = [query for query in dict.fromkeys(queries) if query not in self._asked]
+        self._asked.update(new)
+        for terminology in self._terminologies if new else ():
+            label, waiting = terminology.label, set(new)
+            try:
+                answers = () if label in self.failures else terminology.look_up(new)
+                for query, concepts in progress.track(answers, f"Looking up in {label}", len(new)):
+                    waiting.discard(query)
+                    if concepts:
+                        self._found[query] += concepts
+            except SourceError as error:
+                self.failures[label] = str(error)
+            for query in waiting:
+                self._unanswered[query].append(label)

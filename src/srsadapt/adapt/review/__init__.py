@@ -1,0 +1,1 @@
+"""Sheets for clinicians, and taking their answers back in."""

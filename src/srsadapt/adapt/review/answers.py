@@ -1,0 +1,106 @@
+"""Reading what a reviewer wrote on one row."""
+
+import re
+from contextlib import suppress
+
+from srsadapt.adapt.store.exports import Offer
+from srsadapt.adapt.store.journal import NOTE
+from srsadapt.pairs.pair_file import MAX_TERM_CHARS
+from srsadapt.tables import Row, unguard_formula
+from srsadapt.text import match_key, unaccent
+
+_WORDS = {
+    "accept": "accept, accepted, ok, okay, yes, y, correct, ✓, ✔, ✅, si, vale, aceptar, aceptado, aceptada, acepto, correcto, "
+    "correcta, bien, oui, accepter, accepte, ja, akzeptieren, richtig, sim, aceitar, aceito, accetta, да, はい, 承認, 是",
+    "exclude": "exclude, excluded, drop, excluir, excluido, excluida, exclure, exclu, ausschliessen, escludi, 除外",
+    "brand": "brand, brand name, marca, marca comercial, marque, marke, marchio, 商品名",
+    "unsure": "unsure, not sure, ?, ¿?, duda, dudoso, dudosa, no se, incertain, unsicher, incerto, 不明",
+    # These say that the proposal is wrong, and not what is right.
+    "replace": "replace, reject, wrong, no, n, non, nein, nao, いいえ",
+    "1": "1, 1.0, 1,0",
+    "2": "2, 2.0, 2,0",
+}
+_VERDICTS = {unaccent(word): verdict for verdict, words in _WORDS.items() for word in words.split(", ")}
+_CROSSES = ("x", "×", "✗", "✘")
+_LOST_LETTERS = re.compile(r"\ufffd|\?\?|\?\w|\w\?[-\w]|(?<!\w)\?(?!\w)")
+_SPREADSHEET_ERROR = re.compile(r"#(N/[AD]|[¿¡]?[A-Z/0]+[?!])|Err:\d+")
+_CHOICES = "accept, 1, 2, exclude, brand or unsure"
+
+
+class BadRow(Exception):
+    """A row that cannot be taken in; the message says why."""
+
+
+def is_garbled(text: str) -> bool:
+    """Whether letters were lost, or UTF-8 was read as a Western code page, on the way through a spreadsheet."""
+    if _LOST_LETTERS.search(text):
+        return True
+    for code_page in () if text.isascii() else ("cp1252", "latin-1", "mac-roman"):
+        with suppress(UnicodeError):
+            text.encode(code_page).decode("utf-8")
+            return True
+    return False
+
+
+def check_unchanged(row: Row, column: str, exported: str) -> None:
+    """A changed cell means an edit in the wrong place, columns sorted apart, or a file read in the wrong encoding."""
+    cell = row[column]
+    if cell in ("", exported) or exported == unguard_formula(cell) or unaccent(cell) == exported.lower():
+        return
+    if not exported.isascii() and (is_garbled(cell) or "?" in cell):
+        return  # we know what it was
+    raise BadRow(
+        f'{column} was "{exported}" and is now "{cell}". Put your own wording under correction, and leave {column} '
+        "as it was; if you did not change it, save the sheet as .xlsx or CSV UTF-8"
+    )
+
+
+def read_answer(row: Row, offer: Offer) -> tuple[str, str, str] | None:
+    """The verdict, the words and the note; None if the row was left empty."""
+    typed, correction, note = (unguard_formula(row[column]) for column in ("decision", "correction", "note"))
+    if not (typed or correction):
+        return (NOTE, "", note) if note else None
+    verdict = _verdict(typed)
+    if correction in ("1", "2") and verdict in ("", "accept", "replace", correction):
+        verdict, correction = correction, ""
+    _check_wording(correction)
+    if verdict in ("1", "2"):
+        picked = offer.alternative_1 if verdict == "1" else offer.alternative_2
+        if not picked:
+            raise BadRow(f"this row has no alternative {verdict}")
+        if correction and match_key(correction) != match_key(picked):
+            raise BadRow(f'it has both alternative {verdict} and the correction "{correction}". Keep one')
+        return offer.means, correction or picked, note
+    if correction:
+        if verdict == "exclude":
+            raise BadRow(f'it has both exclude and the correction "{correction}". Keep one')
+        return (verdict if verdict in ("brand", "unsure") else "accept"), correction, note
+    if verdict == "replace":
+        raise BadRow(f'decision "{typed}" does not say what is right. Fill in correction, or write exclude')
+    if verdict == "accept":
+        if not offer.proposal and offer.means == "accept":
+            raise BadRow("there is no proposal to accept. Write the translation under correction")
+        return offer.means, offer.proposal, note
+    return verdict, "", note
+
+
+def _verdict(typed: str) -> str:
+    key = unaccent(typed).rstrip(".!\ufe0f") or typed
+    if key in _CROSSES:
+        raise BadRow(f'decision "{typed}" is ambiguous: a cross can be a tick or a refusal. Write {_CHOICES}')
+    if typed and key not in _VERDICTS:
+        raise BadRow(f'decision "{typed}" is not one of {_CHOICES}')
+    return _VERDICTS.get(key, "")
+
+
+def _check_wording(correction: str) -> None:
+    if _SPREADSHEET_ERROR.fullmatch(correction):
+        raise BadRow(f'correction "{correction}" is a spreadsheet error. Type the wording again, after an apostrophe')
+    if correction and not any(map(str.isalnum, correction)):
+        raise BadRow(
+            f'correction "{correction}" has no letter in it. Clear it, or save the sheet as .xlsx or CSV UTF-8'
+        )
+    if is_garbled(correction):
+        raise BadRow(f'correction "{correction}" has garbled letters. Type it again, and save as .xlsx or CSV UTF-8')
+    if len(correction) > MAX_TERM_CHARS:
+        raise BadRow(f"the correction is over the limit of {MAX_TERM_CHARS:,} characters")

@@ -1,0 +1,72 @@
+"""The English pairs as they were taken in, and the terms that they share."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from srsadapt import files
+from srsadapt.adapt.store.curation import Curation
+from srsadapt.errors import InputError
+from srsadapt.pairs import Pair, Side
+from srsadapt.tables import read_stored, to_tsv
+from srsadapt.text import fold
+
+_COLUMNS = ("term1", "term2", "score", "stdev", "cui1", "cui2", "type1", "type2")
+
+
+@dataclass
+class Term:
+    """A CUI and an English text, whatever its case, in however many pairs and sets."""
+
+    id: str
+    cui: str
+    text: str
+    type: str = ""  # if the source gives one
+    uses: int = 0
+
+
+class SourcePair(NamedTuple):
+    dataset: str
+    pair: Pair
+    terms: tuple[Term, Term]
+
+    @property
+    def id(self) -> str:
+        return f"{self.dataset}:{self.pair.row}"
+
+
+class Sources:
+    def __init__(self, sets: dict[str, tuple[Pair, ...]]) -> None:
+        self.sets = sets
+        self.terms: dict[str, Term] = {}
+        self._by_side: dict[Side, Term] = {}
+        self.pairs = [
+            SourcePair(name, pair, (self._term(pair.first), self._term(pair.second)))
+            for name, pairs in sets.items()
+            for pair in pairs
+        ]
+        for source in self.pairs:
+            first, second = source.terms
+            first.uses += 1
+            second.uses += second is not first
+
+    def _term(self, side: Side) -> Term:
+        if side not in self._by_side:
+            key = "t-" + files.digest(side.cui, fold(side.text), length=12)
+            self._by_side[side] = self.terms.setdefault(key, Term(key, side.cui, side.text, side.type))
+        return self._by_side[side]
+
+
+def read_source(curation: Curation, name: str) -> tuple[Pair, ...]:
+    path = curation.folder / "sources" / f"{name}.tsv"
+    if not path.is_file():
+        raise InputError(f"{path} is missing. Run `srsadapt translate --lang {curation.lang.tag}` to make it again.")
+    return tuple(
+        Pair(row, Side(term1, cui1, type1), Side(term2, cui2, type2), float(score), float(stdev) if stdev else None)
+        for row, (term1, term2, score, stdev, cui1, cui2, type1, type2) in enumerate(read_stored(path, _COLUMNS), 1)
+    )
+
+
+def write_sources(curation: Curation, sources: Sources) -> None:
+    for name, pairs in sources.sets.items():
+        rows = ((a.text, b.text, score, stdev, a.cui, b.cui, a.type, b.type) for _, a, b, score, stdev in pairs)
+        files.write_atomically(curation.folder / "sources" / f"{name}.tsv", to_tsv(_COLUMNS, rows))

@@ -1,0 +1,112 @@
+"""Named data: where it comes from, whom to credit, and a verified local copy."""
+
+import difflib
+import os
+import time
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from srsadapt import files, progress
+from srsadapt.errors import InputError, SourceError
+
+_MAX_DOWNLOAD_BYTES = 500_000_000
+_FORGET_SILENCE_SECONDS = 60
+_silent_since: dict[str | None, float] = {}
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    kind: str  # the catalog file that lists it: pairs, terminology
+    title: str
+    licence: str
+    citation: str
+    file: str
+    sha256: str = ""  # empty for the built-in files
+    urls: tuple[str, ...] = ()
+    release: str = ""
+    lang: str = "en"
+    pairs: int = 0
+    scale: tuple[float, ...] = ()
+    measures: str = ""  # similarity or relatedness
+    adapted_from: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.title} {self.release}".strip()
+
+
+@cache
+def entries() -> dict[str, Entry]:
+    return {
+        name: Entry(name, path.stem, **{k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()})
+        for path in sorted(files.bundled("datasets/catalog").glob("*.toml"))
+        for name, fields in tomllib.loads(path.read_text("utf-8")).items()
+    }
+
+
+def of_kind(kind: str) -> dict[str, Entry]:
+    return {name: entry for name, entry in entries().items() if entry.kind == kind}
+
+
+def find(name: str, kind: str) -> Entry:
+    known = of_kind(kind)
+    if name.lower() in known:
+        return known[name.lower()]
+    nearest = difflib.get_close_matches(name.lower(), known, n=1)
+    hint = f'Did you mean "{nearest[0]}"?' if nearest else "`srsadapt datasets list` shows the names."
+    raise InputError(f'"{name}" is neither a file nor a name in the catalog. {hint}')
+
+
+def fetch(entry: Entry) -> Path:
+    """The entry's file with the pinned bytes: from the mirror, else the cache, else its addresses in turn."""
+    if not entry.sha256:
+        return files.bundled(entry.file)
+    target = files.cache_folder() / "files" / entry.file
+    mirror = os.environ.get("SRSADAPT_MIRROR")
+    copies = sorted(Path(mirror).expanduser().rglob(entry.file)) if mirror else []
+    reasons = [f"SRSADAPT_MIRROR ({mirror}) does not hold it"] if mirror and not copies else []
+    for copy in filter(Path.is_file, [*copies, target]):
+        if files.sha256(copy) == entry.sha256:
+            return copy
+        reasons.append(f"{copy} has another SHA-256")
+    for url in entry.urls:
+        try:
+            _download(url, target, entry.sha256)
+        except SourceError as error:
+            reasons.append(str(error))
+        else:
+            return target
+    raise SourceError(
+        f"Could not get {entry.file} ({'; '.join(reasons)}).\n"
+        f"  Fetch it from {entry.urls[-1]}\n"
+        f"  and save it as {target}, or in a folder that SRSADAPT_MIRROR names."
+    )
+
+
+def _download(url: str, target: Path, sha256: str) -> None:
+    from srsadapt import net  # slow to import, and most runs download nothing
+
+    host = urlsplit(url).hostname
+    # Behind a firewall that drops packets, a dozen files must not each wait for the same host.
+    if time.time() - _silent_since.get(host, 0) < _FORGET_SILENCE_SECONDS:
+        raise SourceError(f"{host} could not be reached")
+    try:
+        with (
+            net.Client(retry=False).open("GET", url, stream=True) as reply,
+            files.atomic_path(target) as partial,
+            progress.task(f"Downloading {target.name}") as advance,
+        ):
+            with partial.open("wb") as file:
+                for block in reply.iter_content(1 << 18):
+                    advance(file.write(block))
+                    if file.tell() > _MAX_DOWNLOAD_BYTES:
+                        break
+            if files.sha256(partial) != sha256:
+                raise SourceError(f"{host} sent a file with another SHA-256")
+    except net.Unreachable:
+        _silent_since[host] = time.time()
+        raise

@@ -1,0 +1,140 @@
+"""`srsadapt translate`, `validate`, `status`, `finalize` and `audit`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+import srsadapt
+from srsadapt.cli.options import Brands, Datasets, Format, Json, Lang, Terminologies, example, group, in_workspace
+from srsadapt.cli.output import say, show
+
+if TYPE_CHECKING:
+    from srsadapt.adapt.translation import Translation
+
+commands = group()
+Corpora = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--corpus", metavar="FILE", help="Text in the target language, to rank wordings by use. Repeat for more."
+    ),
+]
+_TRANSLATORS = (
+    "google (default), apertium, deepl, libre:URL, llm:MODEL@URL, hf[:NAME], file:PATH, set:NAME|FILE or none."
+)
+
+
+@commands.command(epilog=example("srsadapt translate --lang es --translator apertium --terminology open"))
+def translate(
+    context: typer.Context,
+    lang: Lang,
+    datasets: Datasets = None,
+    translators: Annotated[
+        list[str] | None, typer.Option("--translator", metavar="SPEC", help=f"{_TRANSLATORS} Repeat for more.")
+    ] = None,
+    terminologies: Terminologies = None,
+    corpora: Corpora = None,
+    brands: Brands = None,
+    opinions: Annotated[
+        int | None, typer.Option(min=1, help="How many reviewers must agree on a term. At first 1.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Translate pair sets, check each term, and write a review sheet.
+
+    The default sets are umnsrs-sim, umnsrs-rel and mayosrs. Options are remembered, and a run resumes the last one.
+    """
+    result = srsadapt.translate(
+        lang,
+        datasets=datasets or (),
+        translators=translators or (),
+        terminologies=terminologies or (),
+        corpora=corpora or (),
+        brands=brands,
+        opinions=opinions,
+        workspace=context.obj,
+    )
+    _show_translation(result, context.obj, as_json)
+
+
+@commands.command(epilog=example("srsadapt validate --lang es --terminology umls-2025AB-full.zip"))
+def validate(
+    context: typer.Context,
+    lang: Lang,
+    terminologies: Terminologies = None,
+    corpora: Corpora = None,
+    as_json: Json = False,
+) -> None:
+    """Check the terms again, with no translator called."""
+    result = srsadapt.validate(lang, terminologies=terminologies or (), corpora=corpora or (), workspace=context.obj)
+    _show_translation(result, context.obj, as_json)
+
+
+def _show_translation(result: "Translation", workspace: Path, as_json: bool) -> None:
+    from srsadapt.report.curation_tables import status_table
+
+    show(result, [status_table(result.status)], as_json)
+    if not as_json:
+        say(f"Review sheet: {result.sheet}\nNext: {in_workspace(result.status.next_command, workspace)}")
+    if result.failures:
+        lines = [f"{failure.source} failed: {failure.problem.removesuffix('.')}." for failure in result.failures]
+        advice = dict.fromkeys(failure.advice for failure in result.failures)
+        raise srsadapt.SourceError("\n".join([*lines, *advice, "What the other sources gave is kept."]))
+
+
+@commands.command(epilog=example("srsadapt status --lang es", "srsadapt status --lang es headache"))
+def status(
+    context: typer.Context,
+    lang: Lang,
+    term: Annotated[str | None, typer.Argument(help="Its English, translation, CUI or id.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show the counts and the next step, or one term's history."""
+    from srsadapt.report.curation_tables import history_tables, status_table
+
+    result = srsadapt.status(lang, term, workspace=context.obj)
+    show(result, history_tables(result) if term else [status_table(result)], as_json)
+    if not (as_json or term):
+        say(f"Next: {in_workspace(result.next_command, context.obj)}")
+
+
+@commands.command(epilog=example("srsadapt finalize --lang es --version 1.0", "srsadapt finalize --lang es --draft"))
+def finalize(
+    context: typer.Context,
+    lang: Lang,
+    draft: Annotated[bool, typer.Option("--draft", help="Leave out the pairs that await review.")] = False,
+    brands: Brands = None,
+    scores: Annotated[
+        Literal["inherited", "native"], typer.Option(help="The English scores, or those from `rate`.")
+    ] = "inherited",
+    version: Annotated[str | None, typer.Option(help="A label to put before the digest of the data.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Release the translated sets to datasets/<lang>/."""
+    from srsadapt.report.curation_tables import release_table
+
+    release = srsadapt.finalize(lang, draft=draft, brands=brands, scores=scores, version=version, workspace=context.obj)
+    show(release, [release_table(release)], as_json)
+    if not as_json:
+        say(f"Next: {in_workspace(f'srsadapt benchmark MODEL --lang {lang}', context.obj)}")
+
+
+@commands.command(epilog=example("srsadapt audit umnsrs-sim-es", "srsadapt audit pairs-fr.csv --lang fr --scale 0 10"))
+def audit(
+    dataset: Annotated[str, typer.Argument(metavar="NAME|FILE")],
+    lang: Annotated[str | None, typer.Option(metavar="TAG", help="The set's language, if it is a file.")] = None,
+    english: Annotated[
+        list[str] | None, typer.Option(metavar="NAME|FILE", help="The English set that it translates.")
+    ] = None,
+    scale: Annotated[
+        tuple[float, float] | None, typer.Option(metavar="LOW HIGH", help="The range of its scores.")
+    ] = None,
+    terminologies: Terminologies = None,
+    format: Format = "table",
+    as_json: Json = False,
+) -> None:
+    """Find the faults in any pair set."""
+    from srsadapt.report.curation_tables import audit_tables
+
+    result = srsadapt.audit(dataset, lang=lang, english=english or (), scale=scale, terminologies=terminologies or ())
+    show(result, audit_tables(result), as_json, format)

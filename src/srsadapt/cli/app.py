@@ -1,0 +1,67 @@
+"""Putting the commands together, and turning failures into messages and exit codes."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from srsadapt import progress
+from srsadapt.cli import adapting, datasets, demo, evaluating, rating, reviewing
+from srsadapt.cli.options import group
+from srsadapt.cli.terminal import Terminal
+from srsadapt.errors import SrsadaptError
+from srsadapt.version import __version__
+
+app = group("Translate clinician-scored word pairs into any language, and judge medical embeddings.", "srsadapt demo")
+app.add_typer(demo.commands)
+app.add_typer(datasets.commands, name="datasets")
+app.add_typer(adapting.commands)
+app.add_typer(reviewing.commands, name="review")
+app.add_typer(rating.commands, name="rate")
+app.add_typer(evaluating.commands)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"srsadapt {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _global_options(
+    context: typer.Context,
+    workspace: Annotated[
+        Path, typer.Option(metavar="DIR", help="The folder that holds curation/ and datasets/.")
+    ] = Path(),
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    context.obj = workspace.expanduser()
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a term that the locale cannot show is no reason to fail
+    terminal = Terminal()
+    progress.log.addHandler(terminal)
+    progress.log.setLevel("INFO")
+    progress.log.propagate = False
+    try:
+        with progress.shown_by(terminal.task):
+            app(prog_name="srsadapt")
+    except SrsadaptError as error:
+        sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit("Error: the machine ran out of memory. Use a smaller input, or a larger machine.")
+    except OSError as error:
+        where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        sys.exit(
+            f"Error: {where}{error.strerror or error}. Check the path, its permissions and the free space; then run again."
+        )
+    finally:
+        progress.log.removeHandler(terminal)

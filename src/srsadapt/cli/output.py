@@ -1,0 +1,55 @@
+"""Results, on standard output."""
+
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import typer
+
+if TYPE_CHECKING:
+    from srsadapt.report.table import Table
+
+_UNLIMITED = 10_000
+
+
+def say(text: str = "") -> None:
+    typer.echo(text)
+
+
+def print_json(result: object) -> None:
+    from srsadapt import files, records
+
+    sys.stdout.buffer.write(files.to_json(records.plain(result)).encode(errors="backslashreplace"))
+    sys.stdout.flush()
+
+
+def print_tables(tables: Sequence["Table"], format: str = "table") -> None:
+    if format != "table":
+        from srsadapt.report.table import as_text
+
+        sys.stdout.write(as_text(tables, format))
+        return
+    import rich.table
+    from rich import box
+    from rich.console import Console
+    from rich.text import Text
+
+    from srsadapt.text import clean
+
+    console = Console(width=None if sys.stdout.isatty() else _UNLIMITED, highlight=False)
+    for table in tables:
+        shown = rich.table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for column, heading in enumerate(table.header):
+            shown.add_column(Text(heading), justify="right" if table.is_numeric(column) else "left", overflow="fold")
+        for row in table.rows:
+            shown.add_row(*(Text(clean(cell)) for cell in row))  # as Text, a term's brackets are no markup
+        console.print(
+            Text(table.title, style="bold"), shown, *[Text(table.note, style="dim")] * bool(table.note), "", sep="\n"
+        )
+
+
+def show(result: object, tables: Sequence["Table"], as_json: bool, format: str = "table") -> None:
+    if as_json:
+        print_json(result)
+    else:
+        print_tables(tables, format)

@@ -1,0 +1,124 @@
+"""`srsadapt review`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+import srsadapt
+from srsadapt.cli.options import Brands, ImportId, Json, Lang, Separator, SheetPath, example, group, in_workspace
+from srsadapt.cli.output import print_json, say, show
+from srsadapt.progress import log
+
+if TYPE_CHECKING:
+    from srsadapt.adapt.review.importing import Imported
+    from srsadapt.adapt.store.journal import Import
+
+commands = group("Sheets for clinicians, and their decisions.", "srsadapt review export --lang es --format xlsx")
+Reviewer = Annotated[
+    str, typer.Option(metavar="NAME", help="Whose decisions these are. The release credits this name.")
+]
+
+
+@commands.command(
+    epilog=example(
+        "srsadapt review export --lang es --format xlsx", "srsadapt review export --lang es --blind -o second.html"
+    )
+)
+def export(
+    context: typer.Context,
+    lang: Lang,
+    format: Annotated[
+        Literal["csv", "xlsx", "html"] | None, typer.Option(help="Default: as the file's name ends, else csv.")
+    ] = None,
+    scope: Annotated[
+        Literal["pending", "all", "conflicts"], typer.Option(help="Which terms. Conflicts are for an adjudicator.")
+    ] = "pending",
+    output: SheetPath = None,
+    blind: Annotated[
+        bool, typer.Option("--blind", help="For a second opinion: as if nobody had reviewed yet.")
+    ] = False,
+    reviewer: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Leave out the terms that this person has decided.")
+    ] = None,
+    brands: Brands = None,
+    separator: Separator = ",",
+    as_json: Json = False,
+) -> None:
+    """Write a sheet for a clinician: CSV, a workbook, or a web page."""
+    sheet = srsadapt.export_review(
+        lang,
+        output,
+        format=format,
+        scope=scope,
+        blind=blind,
+        reviewer=reviewer,
+        brands=brands,
+        separator=separator,
+        workspace=context.obj,
+    )
+    if as_json:
+        print_json(sheet)
+    else:
+        role = " --adjudicator" * (scope == "conflicts")
+        command = in_workspace(f"srsadapt review import FILE --lang {lang} --reviewer NAME{role}", context.obj)
+        say(f"Wrote {sheet.path} (terms: {len(sheet.ids):,}).\nWhen it comes back: {command}")
+
+
+@commands.command("import", epilog=example("srsadapt review import review.xlsx --lang es --reviewer reviewer-1"))
+def import_sheet(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="A filled-in sheet: CSV, .xlsx or .ods.")],
+    lang: Lang,
+    reviewer: Reviewer,
+    adjudicator: Annotated[
+        bool, typer.Option("--adjudicator", help="These decisions overrule the reviewers'.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Take in a sheet's decisions. One bad cell, and none are taken."""
+    show_import(srsadapt.import_review(file, lang, reviewer, adjudicator=adjudicator, workspace=context.obj), as_json)
+    if not as_json:
+        say(f"Next: {in_workspace(f'srsadapt status --lang {lang}', context.obj)}")
+
+
+def show_import(result: "Imported", as_json: bool) -> None:
+    if result.late:
+        log.warning("This sheet is older than one that is already imported. It overwrites no newer answer.")
+    if result.overtaken:
+        log.warning(
+            "Skipped, since a newer answer stands. To change one, export a new sheet:\n%s", "\n".join(result.overtaken)
+        )
+    if as_json:
+        print_json(result)
+    else:
+        others = f"{result.already_in:,} already in, {len(result.overtaken):,} skipped, {result.blank:,} blank"
+        say(f"Rows imported: {len(result.entries):,} ({others}).")
+
+
+@commands.command(epilog=example("srsadapt review undo --lang es --reviewer reviewer-1"))
+def undo(context: typer.Context, lang: Lang, reviewer: Reviewer, import_id: ImportId = None) -> None:
+    """Take back an import. The history keeps it."""
+    show_undone(srsadapt.undo_review(lang, reviewer, import_id, workspace=context.obj))
+
+
+def show_undone(undone: "Import") -> None:
+    say(f"Took back the import {undone.id} of {undone.person} (rows: {undone.rows:,}).")
+
+
+@commands.command(epilog=example("srsadapt review history --lang es"))
+def history(context: typer.Context, lang: Lang, as_json: Json = False) -> None:
+    """List the imports of decisions and ratings."""
+    from srsadapt.report.curation_tables import imports_table
+
+    imports = srsadapt.review_history(lang, workspace=context.obj)
+    show(imports, [imports_table(imports)], as_json)
+
+
+@commands.command(epilog=example("srsadapt review agreement --lang es"))
+def agreement(context: typer.Context, lang: Lang, as_json: Json = False) -> None:
+    """Show how far the reviewers agree."""
+    from srsadapt.report.curation_tables import review_agreement_tables
+
+    result = srsadapt.review_agreement(lang, workspace=context.obj)
+    show(result, review_agreement_tables(result), as_json)

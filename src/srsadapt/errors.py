@@ -1,0 +1,36 @@
+"""The errors that users see. Each says where, what, and what to do next."""
+
+import importlib
+from collections.abc import Sequence
+from types import ModuleType
+
+
+class SrsadaptError(Exception):
+    """A failure whose message is all that the user needs."""
+
+
+class InputError(SrsadaptError):
+    """A file or an option is wrong. Nothing was changed."""
+
+
+class SourceError(SrsadaptError):
+    """A translator, terminology or download gave no answer. Another source, or a later run, may."""
+
+
+class RowErrors(InputError):
+    """Every problem of one file, so that all can be mended in one go."""
+
+    def __init__(self, problems: Sequence[str], outcome: str = "") -> None:
+        self.problems = list(problems)
+        super().__init__("\n".join([*problems, outcome]).strip())
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say which extra brings it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise SourceError(
+            f'{module} is not installed. It comes with the "{extra}" extra: in the srsadapt folder, '
+            f'run pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,1 @@
+"""Judging embeddings: word pairs, neighbours, outliers and maps."""

@@ -1,0 +1,67 @@
+"""Exact nearest neighbours by cosine, in one pass over a model and in flat memory."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from srsadapt.errors import InputError
+from srsadapt.vectors import Model, WordModel, unit
+
+_ROWS_AT_ONCE = 2_000
+
+
+class Nearest(NamedTuple):
+    keys: np.ndarray  # a row a query, nearest first; None where the model has too few words
+    cosines: np.ndarray
+
+
+def with_vocabulary(model: Model) -> WordModel:
+    if not isinstance(model, WordModel):
+        raise InputError(
+            f"{model.name} has no vocabulary to find neighbours in. Use a word2vec, GloVe or fastText model."
+        )
+    return model
+
+
+def nearest(model: WordModel, queries: np.ndarray, own_rows: np.ndarray, k: int) -> Nearest:
+    """`own_rows` are the queries' rows in the model, or -1; a word is not its own neighbour. Ties go to the earlier row."""
+    queries = unit(queries).astype(np.float32)
+    best = np.full((len(queries), k), -np.inf, np.float32)
+    keys = np.full((len(queries), k), None, object)
+    start = 0
+    for words, matrix in _batches(model):
+        cosines = queries @ unit(matrix).T
+        selves = np.flatnonzero((own_rows >= start) & (own_rows < start + len(words)))
+        cosines[selves, own_rows[selves] - start] = -np.inf
+        cosines[:, ~matrix.any(axis=1)] = -np.inf
+        # After the first batches, few rows beat a query's k-th best, so only those few are sorted.
+        floor = best[:, -1]
+        if not start and len(words) > k:
+            floor = np.nextafter(np.partition(cosines, -k, axis=1)[:, -k], -np.inf)
+        query, row = np.divmod(np.flatnonzero(cosines > floor[:, None]), len(words))
+        changed = np.unique(query)
+        owners = np.concatenate([np.repeat(changed, k), query])
+        values = np.concatenate([best[changed].ravel(), cosines[query, row]])
+        order = np.lexsort((-values, owners))
+        top = order[np.searchsorted(owners[order], changed)[:, None] + np.arange(k)]
+        best[changed], keys[changed] = values[top], np.concatenate([keys[changed].ravel(), words[row]])[top]
+        start += len(words)
+    return Nearest(keys, best)
+
+
+def _batches(model: WordModel) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    words: list[str] = []
+    matrices = []
+    for block in model.blocks():
+        for first in range(0, block.size, _ROWS_AT_ONCE):
+            keys, matrix = block.read(range(first, min(block.size, first + _ROWS_AT_ONCE)))
+            if not np.isfinite(matrix).all():
+                raise model.damaged("a vector holds NaN or infinity")
+            words += keys
+            matrices.append(matrix)
+            if len(words) >= _ROWS_AT_ONCE // 2:
+                yield np.array(words, object), np.concatenate(matrices)
+                words, matrices = [], []
+    if words:
+        yield np.array(words, object), np.concatenate(matrices)

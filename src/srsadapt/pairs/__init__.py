@@ -1,0 +1,20 @@
+"""Scored word pairs: the catalog's sets, users' files and this workspace's releases."""
+
+from srsadapt.pairs.listing import DatasetList, list_datasets
+from srsadapt.pairs.loading import DEFAULT_SETS, load_all, load_pairs
+from srsadapt.pairs.model import Pair, PairSet, Side
+from srsadapt.pairs.originals import english_sides
+from srsadapt.pairs.releases import choose_sets
+
+__all__ = [
+    "DEFAULT_SETS",
+    "DatasetList",
+    "Pair",
+    "PairSet",
+    "Side",
+    "choose_sets",
+    "english_sides",
+    "list_datasets",
+    "load_all",
+    "load_pairs",
+]

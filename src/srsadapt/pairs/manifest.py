@@ -1,0 +1,40 @@
+"""`release.json`: what a release holds, and the checksums that show it whole."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from srsadapt import files
+from srsadapt.errors import InputError
+
+RELEASE_FORMAT = 1
+MANIFEST_NAME = "release.json"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    lang: str
+    version: str
+    draft: bool
+    scores: str  # inherited or native
+    brands: str
+    sets: dict[str, dict[str, Any]]  # by name: pairs, scale, measures, licence, citation
+    sha256: dict[str, str]  # by path inside the release
+    format: int = RELEASE_FORMAT
+
+
+def release_folder(workspace: files.PathLike, tag: str, *, draft: bool) -> Path:
+    return Path(workspace, "datasets", tag, "draft" if draft else "")
+
+
+def read_manifest(folder: Path) -> Manifest | None:
+    path = folder / MANIFEST_NAME
+    if not path.is_file():
+        return None
+    try:
+        fields = json.loads(path.read_bytes())
+        files.check_format(path, fields["format"], RELEASE_FORMAT)
+        return Manifest(**fields)
+    except (ValueError, TypeError, KeyError) as error:
+        raise InputError(f"{path} is damaged ({error}). Delete it and run `srsadapt finalize` again.") from None

@@ -1,0 +1,76 @@
+"""Running many small jobs at once."""
+
+import queue
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+from srsadapt.errors import SourceError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_FAILURES_IN_A_ROW = 3
+
+
+def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    source = iter(items)
+    while batch := list(islice(source, size)):
+        yield batch
+
+
+def _start(work: Callable[[T], R], item: T, done: "queue.SimpleQueue[tuple[T, R | Exception]]") -> None:
+    def run() -> None:
+        try:
+            done.put((item, work(item)))
+        except Exception as error:
+            done.put((item, error))
+
+    # An executor's threads are joined at exit, so one stalled connection would hang the program, Ctrl-C included.
+    threading.Thread(target=run, daemon=True).start()
+
+
+def with_deadline(work: Callable[[T], R], item: T, seconds: float) -> R:
+    """Give up on a call that has no timeout of its own."""
+    done: queue.SimpleQueue[tuple[T, R | Exception]] = queue.SimpleQueue()
+    _start(work, item, done)
+    try:
+        _, result = done.get(timeout=seconds)
+    except queue.Empty:
+        raise TimeoutError(f"no answer in {seconds:g} s") from None
+    if isinstance(result, Exception):
+        raise result
+    return result
+
+
+def ask_each(ask: Callable[[T], R], items: Iterable[T], workers: int) -> Iterator[tuple[T, R]]:
+    """Ask a service about each item, a few at a time, and yield the answers as they come.
+
+    One item that fails does not cost the others their answers; several in a row mean that the service is down.
+    The first failure is raised once all answers are out.
+    """
+    waiting = iter(items)
+    done: queue.SimpleQueue[tuple[T, R | Exception]] = queue.SimpleQueue()
+    running = in_a_row = 0
+    failures: list[SourceError] = []
+    while True:
+        if in_a_row < _FAILURES_IN_A_ROW:
+            # After a failure, hear from the calls under way before making more.
+            for item in islice(waiting, 0 if in_a_row and running else workers - running):
+                _start(ask, item, done)
+                running += 1
+        if not running:
+            break
+        item, result = done.get()
+        running -= 1
+        if isinstance(result, SourceError):
+            failures.append(result)
+            in_a_row += 1
+        elif isinstance(result, Exception):
+            raise result
+        else:
+            in_a_row = 0
+            yield item, result
+    if failures:
+        raise failures[0]

@@ -1,0 +1,40 @@
+"""Progress and notices. The library reports them; whoever listens (the command line) shows them."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
+Advance = Callable[[float], None]
+Display = Callable[[str, float | None, str], AbstractContextManager[Advance]]
+
+log = logging.getLogger("srsadapt")
+_displays: list[Display] = []
+
+
+@contextmanager
+def shown_by(display: Display) -> Iterator[None]:
+    """Send the progress of all work inside the block to `display`."""
+    _displays.append(display)
+    try:
+        yield
+    finally:
+        _displays.pop()
+
+
+@contextmanager
+def task(label: str, total: float | None = None, unit: str = "") -> Iterator[Advance]:
+    """A piece of long work. Call the result with each amount done; with a `unit`, the rate is shown."""
+    if _displays:
+        with _displays[-1](label, total, unit) as advance:
+            yield advance
+    else:
+        yield lambda _amount: None
+
+
+def track(items: Iterable[T], label: str, total: float | None = None) -> Iterator[T]:
+    with task(label, total) as advance:
+        for item in items:
+            yield item
+            advance(1)

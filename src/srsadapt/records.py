@@ -1,0 +1,38 @@
+"""What the public functions return: dataclasses that turn into JSON and into pandas frames."""
+
+from collections.abc import Iterable
+from dataclasses import fields, is_dataclass
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any, ClassVar
+
+if TYPE_CHECKING:
+    import pandas
+
+# Field metadata for bulky members, such as arrays, that are no part of the JSON form.
+NOT_IN_JSON = {"json": False}
+
+
+def plain(value: Any) -> Any:
+    """Turn records into dicts, lists, strings and numbers."""
+    if is_dataclass(value):
+        return {f.name: plain(getattr(value, f.name)) for f in fields(value) if f.metadata != NOT_IN_JSON}
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return str(value) if isinstance(value, PurePath) else value
+
+
+class Record:
+    """A result whose field `rows_field` holds its main table."""
+
+    rows_field: ClassVar[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(plain(self))
+
+    def to_frame(self) -> "pandas.DataFrame":
+        import pandas
+
+        rows: Iterable[Any] = getattr(self, self.rows_field)
+        return pandas.json_normalize([plain(row) for row in rows], sep="_")

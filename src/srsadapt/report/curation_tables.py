@@ -1,0 +1,132 @@
+"""Tables about a translation: its status, its release, its reviewers and its faults."""
+
+from typing import TYPE_CHECKING
+
+from srsadapt.report.table import Figure, Table, count, figure
+from srsadapt.text import counted
+
+if TYPE_CHECKING:
+    from srsadapt.adapt.auditing import Audit
+    from srsadapt.adapt.rating import RatingAgreement
+    from srsadapt.adapt.release.finalizing import Release
+    from srsadapt.adapt.review.history import Imports, ReviewAgreement
+    from srsadapt.adapt.status import Status
+    from srsadapt.pairs import DatasetList
+
+_LISTED = 8
+
+
+def _some(items: list[str], separator: str = ", ") -> str:
+    return separator.join(items[:_LISTED]) + f" and {len(items) - _LISTED:,} more" * (len(items) > _LISTED)
+
+
+def status_table(status: "Status") -> Table:
+    total = sum(status.counts.values())
+    notes = []
+    if status.unchecked:
+        notes.append(
+            f"Unchecked, since a terminology gave no answer: {counted(status.unchecked, 'term')}. The next run tries again."
+        )
+    if status.collapsed:
+        notes.append(
+            f"Both sides have one translation, so these pairs are dropped unless one changes: {_some(status.collapsed, '; ')}."
+        )
+    return Table(
+        f"{status.lang}: {counted(total, 'term')} in {counted(sum(status.pairs.values()), 'pair')} ({', '.join(status.pairs)})",
+        ("Status", "Terms", "Share"),
+        [(name, count(terms), figure(terms / max(total, 1), ".0%")) for name, terms in status.counts.items()],
+        "\n".join(notes),
+    )
+
+
+def history_tables(status: "Status") -> list[Table]:
+    terms = [
+        (t.id, t.cui, t.term, t.read_as, t.status, t.translation or t.generic, count(t.pairs)) for t in status.terms
+    ]
+    events = [(event.term, event.when, event.who, event.what, event.detail) for event in status.history]
+    return [
+        Table("Term", ("Id", "CUI", "Term", "Read as", "Status", "Translation", "Pairs"), terms),
+        Table("History", ("Term", "When", "Who", "What", "Detail"), events),
+    ]
+
+
+def release_table(release: "Release") -> Table:
+    rows = [
+        (
+            s.dataset,
+            *map(count, (s.source_pairs, s.kept, s.source_pairs - s.kept)),
+            ", ".join(f"{n} {why}" for why, n in s.dropped.items()),
+        )
+        for s in release.sets
+    ]
+    title = f"{'Draft' if release.draft else 'Release'} {release.version}, with {release.scores} scores, in {release.folder}"
+    return Table(title, ("Set", "Source", "Kept", "Dropped", "Why"), rows)
+
+
+def imports_table(imports: "Imports") -> Table:
+    rows = [(i.id, i.person, i.role, count(i.rows), "taken back" * i.undone) for i in imports.imports]
+    return Table("Imports", ("Import", "By", "Role", "Rows", ""), rows)
+
+
+def review_agreement_tables(agreement: "ReviewAgreement") -> list[Table]:
+    summary = (", ".join(agreement.reviewers), count(agreement.terms), count(agreement.agreed), figure(agreement.alpha))
+    differing = [(row["term"], row["opinions"]) for row in agreement.disagreements]
+    return [
+        Table("Agreement", ("Reviewers", "Terms with several opinions", "Agreed", "Krippendorff's alpha"), [summary]),
+        *[Table("Disagreements", ("Term", "Opinions"), differing)] * bool(differing),
+    ]
+
+
+def rating_agreement_table(agreement: "RatingAgreement") -> Table:
+    rows = [
+        (
+            r.dataset,
+            Figure(f"{r.pairs_rated}/{r.pairs}"),
+            count(r.raters),
+            *map(figure, (r.alpha, r.pearson, r.spearman)),
+        )
+        for r in agreement.results
+    ]
+    note = "Alpha is Krippendorff's, between the raters. The correlations are of their mean with the English scores."
+    return Table("Native scores", ("Set", "Rated", "Raters", "Alpha", "Pearson", "Spearman"), rows, note)
+
+
+def audit_tables(audit: "Audit") -> list[Table]:
+    from srsadapt.adapt.auditing import KINDS
+
+    found = [
+        Table(
+            title,
+            ("Terms", "Rows", "Detail"),
+            [("/".join(f.terms), _some(list(map(str, f.rows))), f.detail) for f in audit.findings if f.kind == kind],
+        )
+        for kind, title in KINDS.items()
+        if kind in audit.counts
+    ]
+    summary = [(title, count(audit.counts.get(kind, 0))) for kind, title in KINDS.items()]
+    note = "\n".join(f"Not checked. {what}" for what in audit.unchecked)
+    return [*found, Table(f"{audit.dataset}: {counted(audit.pairs, 'pair')}", ("Check", "Findings"), summary, note)]
+
+
+def datasets_table(listing: "DatasetList") -> Table:
+    rows = [(d.name, d.lang, count(d.pairs), _scale(d.scale), d.title, d.licence) for d in listing.datasets]
+    return Table("Pair sets", ("Name", "Language", "Pairs", "Scale", "What", "Licence"), rows)
+
+
+def dataset_tables(listing: "DatasetList") -> list[Table]:
+    return [
+        Table(
+            f"{d.name}: {d.title}",
+            ("Field", "Value"),
+            [
+                *(("Language", d.lang), ("Pairs", str(d.pairs)), ("Scale", _scale(d.scale))),
+                *(("Licence", d.licence), ("Citation", d.citation), ("SHA-256", d.sha256)),
+                *(("Address", address) for address in d.addresses),
+            ],
+        )
+        for d in listing.datasets
+    ]
+
+
+def _scale(scale: tuple[float, ...]) -> str:
+    return " to ".join(f"{end:g}" for end in scale)

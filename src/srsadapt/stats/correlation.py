@@ -1,0 +1,77 @@
+"""Pearson's and Spearman's correlations, plain and under resampling weights."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+FEWEST_PAIRS = 3
+MEASURES = ("pearson", "spearman")
+
+
+def why_undefined(x: np.ndarray, y: np.ndarray) -> str:
+    if len(x) < FEWEST_PAIRS:
+        return "too few pairs"
+    if not np.ptp(x) or not np.ptp(y):
+        return f"undefined: every {'score' if np.ptp(x) else 'cosine'} is equal"
+    return ""
+
+
+def correlations(x: Sequence[float] | np.ndarray, y: Sequence[float] | np.ndarray) -> tuple[float | None, float | None]:
+    """Pearson's and Spearman's, or None for both where they are undefined."""
+    x, y = np.asarray(x, float), np.asarray(y, float)
+    if why_undefined(x, y):
+        return None, None
+    pearson, spearman = weighted_correlations(x[None], y, np.ones((len(y), 1)))[0, :, 0]
+    return float(pearson), float(spearman)
+
+
+def p_value(r: float, n: int) -> float:
+    """Two-sided, against no correlation, as the papers and SciPy give it: it takes the pairs to be independent."""
+    from scipy.special import betainc
+
+    return float(betainc((n - 2) / 2, 0.5, max(0.0, 1 - r * r)))
+
+
+def weighted_correlations(xs: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Each row of `xs` against `y`, under each column of `weights`. The result's axes are row, measure and column."""
+    weights = weights / weights.sum(axis=0)
+    y_ranks = _centred_ranks(y, weights)
+    weighted_ranks = y_ranks * weights
+    y_spread = np.einsum("ij,ij->j", weighted_ranks, y_ranks)
+    y = _standardised(y)
+    results = []
+    for x in xs:
+        x_ranks = _centred_ranks(x, weights)
+        x_spread = np.einsum("ij,ij,ij->j", x_ranks, x_ranks, weights)
+        spearman = np.einsum("ij,ij->j", x_ranks, weighted_ranks) / np.sqrt(x_spread * y_spread)
+        x = _standardised(x)
+        mx, my, xx, yy, xy = np.stack([x, y, x * x, y * y, x * y]) @ weights
+        results.append(((xy - mx * my) / np.sqrt((xx - mx * mx) * (yy - my * my)), spearman))
+    return np.clip(results, -1, 1)
+
+
+def _standardised(values: np.ndarray) -> np.ndarray:
+    values = values / np.abs(values).max()
+    return np.asarray((values - values.mean()) / values.std())
+
+
+def _centred_ranks(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Mid-ranks from -1/2 to 1/2, as if each value were repeated in proportion to its weight."""
+    order = np.argsort(values, kind="stable")
+    below = np.zeros((len(values) + 1, weights.shape[1]))
+    np.cumsum(weights[order], axis=0, out=below[1:])
+    first, last = (np.searchsorted(values[order], values, side=side) for side in ("left", "right"))  # type: ignore[call-overload]
+    return np.asarray((below[first] + below[last] - 1) / 2)
+
+
+def fisher_z(r: np.ndarray | float) -> np.ndarray:
+    return np.asarray(np.arctanh(np.clip(r, -1 + 1e-12, 1 - 1e-12)))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's correction: the chance of any false finding among all the tests stays at the level chosen."""
+    adjusted, floor = [math.nan] * len(p_values), 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        adjusted[index] = floor = min(1.0, max(floor, (len(p_values) - rank) * p_values[index]))
+    return adjusted

@@ -1,0 +1,91 @@
+"""`open`: the freely licensed stand-ins for UMLS, fetched through the catalog."""
+
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from srsadapt import catalog
+from srsadapt.languages import Language
+from srsadapt.tables import Layout, Row, read_table
+from srsadapt.terminology import obo
+from srsadapt.terminology.model import Concept, Lexicon, Name
+from srsadapt.terminology.vocabulary import Vocabulary
+from srsadapt.text import match_key
+
+
+def open_sources(lang: Language) -> list[Vocabulary]:
+    """One terminology a source, so that one which cannot be fetched does not take the others with it."""
+    readers = {
+        "hpo": _ontology,
+        "symp": _ontology,
+        "doid": _disease_ontology,
+        "mondo": _mondo,
+        "drugbank": _drugbank,
+        "orange-book": _orange_book,
+    }
+    entries = catalog.of_kind("terminology")
+    return [Vocabulary(entries[name].title, partial(read, entries[name], lang)) for name, read in readers.items()]
+
+
+def drugbank_names() -> list[str]:
+    """The common name of every drug in DrugBank's open vocabulary."""
+    return [row["common_name"] for row in _rows(catalog.find("drugbank", "terminology"), "common_name")]
+
+
+def _rows(entry: catalog.Entry, *columns: str) -> list[Row]:
+    return read_table(catalog.fetch(entry), Layout(entry.title, columns))
+
+
+def _translated(concepts: dict[str, Concept], entry: catalog.Entry, lang: Language) -> Iterable[Concept]:
+    for table in catalog.of_kind("terminology").values():
+        if table.adapted_from == entry.name and lang.covers(table.lang):
+            obo.add_translations(concepts, read_table(catalog.fetch(table), obo.TRANSLATIONS), lang)
+    return concepts.values()
+
+
+def _ontology(entry: catalog.Entry, lang: Language, _lexicon: Lexicon) -> Iterable[Concept]:
+    return _translated(obo.read_obo(catalog.fetch(entry), entry.title), entry, lang)
+
+
+def _diseases(entry: catalog.Entry, *columns: str) -> dict[str, Concept]:
+    """Read a table of cross-references whose columns are the id, the label and the reference."""
+    concepts: dict[str, Concept] = {}
+    for identifier, label, reference in map(dict.values, _rows(entry, *columns)):
+        if identifier not in concepts:
+            concepts[identifier] = Concept(entry.label, english=[label], kind="disease")
+        if reference.startswith("UMLS"):
+            concepts[identifier].cuis.append(reference.partition(":")[2])
+    return concepts
+
+
+def _disease_ontology(entry: catalog.Entry, lang: Language, _lexicon: Lexicon) -> Iterable[Concept]:
+    return _translated(_diseases(entry, "id", "label", "xref"), entry, lang)
+
+
+def _mondo(entry: catalog.Entry, _lang: Language, _lexicon: Lexicon) -> Iterable[Concept]:
+    return _diseases(entry, "subject_id", "subject_label", "object_id").values()
+
+
+def _drugbank(entry: catalog.Entry, _lang: Language, lexicon: Lexicon) -> Iterator[Concept]:
+    for row in _rows(entry, "common_name", "synonyms"):
+        synonyms = [name for name in row["synonyms"].split(" | ") if name]
+        lexicon.generics.add(match_key(row["common_name"]))
+        # The synonyms are English, Latin, Spanish and more, with nothing to tell which is which.
+        names = [Name(name, "no language tag") for name in synonyms]
+        yield Concept(entry.label, english=[row["common_name"], *synonyms], names=names, kind="drug")
+
+
+def _orange_book(entry: catalog.Entry, _lang: Language, lexicon: Lexicon) -> Iterator[Concept]:
+    path = catalog.fetch(entry)
+    with zipfile.ZipFile(path) as archive:
+        rows = read_table(path, Layout(entry.title, ("trade_name", "ingredient")), data=archive.read("products.txt"))
+    sold_as: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in rows:
+        sold_as[row["trade_name"]][row["ingredient"].lower()] += 1
+    ingredients: set[str] = set()
+    for trade_name, recipes in sold_as.items():
+        lexicon.add_brand(trade_name, recipes.most_common(1)[0][0], entry.label)
+        ingredients.update(part.strip() for recipe in recipes for part in recipe.split(";"))
+    lexicon.generics.update(map(match_key, ingredients))
+    return (Concept(entry.label, english=[name], kind="drug") for name in sorted(ingredients))

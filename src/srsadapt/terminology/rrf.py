@@ -1,0 +1,153 @@
+"""UMLS's RRF files, wherever they lie: a folder, a release zip, its .nlm parts, gzip pieces, or one file."""
+
+import re
+import string
+import zipfile
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+import numpy as np
+
+from srsadapt import files, progress
+from srsadapt.errors import InputError
+
+_BLOCK_BYTES = 1 << 20  # stays in the processor's cache over the several passes made on it
+_MAX_ROW_BYTES = 1 << 22
+_PART = re.compile(r"(MR[A-Z]+)(?:\.RRF)?(?:\.([a-z]{2}))?(?:\.gz)?", re.IGNORECASE)
+_PART_SUFFIXES = ["".join(letters) for letters in product(string.ascii_lowercase, repeat=2)]
+_WIDTHS = {"MRCONSO": 18, "MRSTY": 6, "MRCUI": 7, "MRDEF": 8, "MRFILES": 6}
+
+
+@dataclass(frozen=True)
+class _Part:
+    folder: str
+    name: str
+    size: int
+    open: Callable[[], IO[bytes]]
+
+
+def is_rrf(path: Path) -> bool:
+    if path.is_dir() or _PART.fullmatch(path.name) or path.suffix.lower() in (".zip", ".nlm", ".rrf"):
+        return True
+    with files.open_bytes(path) as file:
+        return bool(re.match(rb"C\d{7}\|[A-Z]{3}\|[A-Za-z]\|", file.read(16)))
+
+
+def files_of(path: Path) -> list[Path]:
+    """The files on disk that make up the release at `path`."""
+    if path.is_dir():
+        nearby = [found for depth in ("*", "*/*", "*/*/*") for found in sorted(path.glob(depth))]
+        unpacked = [found for found in nearby if _PART.fullmatch(found.name)]
+        packed = [found for found in nearby if found.suffix == ".nlm"]
+        return unpacked if any(found.name.upper().startswith("MRCONSO") for found in unpacked) else packed
+    if path.suffix == ".nlm":
+        return sorted(path.parent.glob("*.nlm"))
+    if _PART.fullmatch(path.name):
+        return [found for found in sorted(path.parent.iterdir()) if _PART.fullmatch(found.name)]
+    return [path]
+
+
+class Release:
+    """The tables of one release. Archives stay open until `stack` closes."""
+
+    def __init__(self, path: Path, stack: ExitStack) -> None:
+        self._path = path
+        found: list[_Part] = []
+        for file in files_of(path):
+            if files.starts_with(file, files.ZIP_MAGIC) or file.suffix.lower() in (".zip", ".nlm"):
+                with files.naming_damage(file):
+                    found += _members(stack.enter_context(zipfile.ZipFile(file)), stack)
+            else:
+                name = file.name if _PART.fullmatch(file.name) else "MRCONSO.RRF"
+                found.append(_Part(str(file.resolve().parent), name, file.stat().st_size, partial(file.open, "rb")))
+        folders = sorted({part.folder for part in found if part.name.upper().startswith("MRCONSO")})
+        if len(folders) != 1:
+            problem = f"holds several releases ({', '.join(folders)})" if folders else "holds no MRCONSO.RRF"
+            raise InputError(f"{path} {problem}. Name one UMLS release: its zip, its META folder or its MRCONSO.RRF.")
+        self._parts = [part for part in found if part.folder == folders[0]]
+        version = re.findall(r"20\d\dA[A-D]", f"{path.resolve()}/{folders[0]}".upper())
+        self.name = f"UMLS {version[-1]}" if version else "UMLS"
+
+    def rows(self, table: str, cuis: Collection[str], also: Callable[[bytes], None] | None = None) -> list[list[str]]:
+        """The rows that start with one of `cuis`, from a file in any order. `also` is shown every block."""
+        # A CUI is eight bytes, so the start of each row is compared as one integer.
+        wanted = np.sort(np.frombuffer("".join(cuis).encode() + b"\xff" * 8, dtype="<u8"))
+        rows, count = [], 0
+        for block in self._blocks(table):
+            block = block.rjust(8, b"\n")
+            ends = np.flatnonzero(np.frombuffer(block, dtype=np.uint8) == 10)
+            starts = np.concatenate(([0], ends[:-1] + 1))
+            heads = np.ndarray(len(block) - 7, "<u8", block, strides=(1,))[np.minimum(starts, len(block) - 8)]
+            hits = np.flatnonzero(wanted[np.searchsorted(wanted, heads)] == heads)
+            rows += [self.fields(table, block[a:b]) for a, b in zip(starts[hits], ends[hits], strict=True)]
+            count += len(ends)
+            if also:
+                also(block)
+        if count < (expected := self._listed_rows(table)):
+            raise InputError(
+                f"{self._path}: {table} has {count:,} rows where MRFILES.RRF lists {expected:,}, so it is cut short or "
+                "a part is missing. Copy it again; if it is an extract of your own, move it away from MRFILES.RRF."
+            )
+        return rows
+
+    def fields(self, table: str, row: bytes) -> list[str]:
+        fields = row.decode("utf-8", "replace").rstrip("\r\n").split("|")
+        if len(fields) != _WIDTHS[table] + 1 or fields[-1]:
+            raise InputError(
+                f"{self._path}: a row of {table} does not have its {_WIDTHS[table]} fields, so the file is cut short, "
+                "a part is missing, or it is not RRF. Copy the release again."
+            )
+        return fields
+
+    def _listed_rows(self, table: str) -> int:
+        listing = b"".join(self._blocks("MRFILES"))
+        found = re.search(rb"(?m)^%b\.RRF\|[^|]*\|[^|]*\|\d+\|(\d{1,15})\|" % table.encode(), listing)
+        return int(found[1]) if found else 0
+
+    def _pieces(self, table: str) -> list[_Part]:
+        matches = ((_PART.fullmatch(part.name), part) for part in sorted(self._parts, key=lambda p: p.name)[::-1])
+        pieces = {(m[2] or "").lower(): part for m, part in matches if m and m[1].upper() == table}
+        if "" in pieces:
+            return [pieces[""]]
+        for suffix in _PART_SUFFIXES[: len(pieces)]:
+            if suffix not in pieces:
+                raise InputError(f"{self._path}: the part {table}.RRF.{suffix}.gz is missing. Copy the release again.")
+        return [pieces[suffix] for suffix in sorted(pieces)]
+
+    def _blocks(self, table: str) -> Iterator[bytes]:
+        """Whole rows, a block at a time. Pieces are cut anywhere, even inside a character, so they join as bytes."""
+        pieces, rest, block = self._pieces(table), b"", b""
+        with progress.task(f"Reading {table}", sum(piece.size for piece in pieces)) as advance:
+            for piece in pieces:
+                with files.naming_damage(piece.name), piece.open() as raw, files.decompressed(raw) as file:
+                    done = 0
+                    while data := file.read(_BLOCK_BYTES):
+                        if not (rest or block):
+                            data = data.removeprefix(b"\xef\xbb\xbf")
+                        if cut := data.rfind(b"\n") + 1:
+                            block, rest = b"".join((rest, memoryview(data)[:cut])), data[cut:]
+                            yield block
+                        elif len(rest := rest + data) > _MAX_ROW_BYTES:
+                            raise InputError(f"{piece.name} has a row of over 4 MB, so it is not an RRF file.")
+                        advance(-done + (done := raw.tell()))
+        if last_row := (rest.strip() or block.strip().rpartition(b"\n")[2]):
+            self.fields(table, last_row)
+        elif table == "MRCONSO":
+            raise InputError(f"{self._path}: MRCONSO is empty. Copy the release again.")
+        if rest.strip():
+            yield rest + b"\n"
+
+
+def _members(archive: zipfile.ZipFile, stack: ExitStack, nested: bool = False) -> Iterator[_Part]:
+    for member in archive.infolist():
+        path = PurePosixPath(member.filename)
+        if _PART.fullmatch(path.name):
+            yield _Part(str(path.parent), path.name, member.file_size, partial(archive.open, member))
+        elif path.name.endswith("meta.nlm") and not nested:
+            inner = stack.enter_context(zipfile.ZipFile(stack.enter_context(archive.open(member))))
+            yield from _members(inner, stack, nested=True)

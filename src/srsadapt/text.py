@@ -1,0 +1,66 @@
+"""Text as srsadapt compares it, and the one tokeniser."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+import regex
+
+# Control characters, and the invisible ones that pasting leaves. The joiners stay: Persian and Hindi spell with them.
+_UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff]")
+_ACCENT = re.compile("[\u0300-\u036f]")
+# Hyphens join ("5-fluorouracil", "IL-2"), and so do points and commas between digits ("2,4-dinitrofenol", "0.5").
+_TOKEN = regex.compile(r"\w+(?:(?:[-‐‑·]|(?<=\d)[.,](?=\d))\w+)*")
+_WORD = regex.compile(r"\w+")
+
+
+def clean(text: str) -> str:
+    """A term as it is stored: composed accents, single spaces, nothing invisible."""
+    if not text.isprintable():
+        text = _UNSEEN.sub("", text)
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def fold(text: str) -> str:
+    """The form in which two spellings that differ only in case or composition are equal."""
+    return unicodedata.normalize("NFC", text.casefold())
+
+
+def unaccent(text: str) -> str:
+    """Folded, and without the accents of alphabets. Japanese voicing marks and Indic vowels stay."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold()))
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    """Cuts text into the tokens that models are trained on and terms are looked up by. Punctuation is dropped."""
+
+    lowercase: bool = True
+
+    def normalize(self, text: str) -> str:
+        text = unicodedata.normalize("NFC", text)
+        return text.lower() if self.lowercase else text
+
+    def __call__(self, text: str) -> list[str]:
+        return _TOKEN.findall(self.normalize(text))
+
+
+def words(text: str) -> list[str]:
+    """The folded words of a name, hyphens counting as spaces."""
+    return _WORD.findall(fold(text))
+
+
+def match_key(text: str) -> str:
+    """The form in which a name is matched: case, accents and punctuation aside."""
+    return " ".join(_WORD.findall(unaccent(text))) or text
+
+
+def slug(name: str) -> str:
+    """A name as part of a file name."""
+    return "-".join(words(name))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,62 @@
+"""Google Translate's web page, through deep-translator, which has no timeout, retry or pacing of its own."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+import requests as http
+from deep_translator import GoogleTranslator, exceptions
+from deep_translator.constants import GOOGLE_LANGUAGES_TO_CODES
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential
+
+from srsadapt import net
+from srsadapt.errors import SourceError
+from srsadapt.languages import Language
+from srsadapt.parallel import ask_each, with_deadline
+from srsadapt.translators.model import Request, checked
+
+CALLS_PER_SECOND = 5
+_WORKERS = 4
+_CODES = {"he": "iw", "nb": "no", "jv": "jw", "fil": "tl"}
+
+
+class Google:
+    def __init__(self, lang: Language) -> None:
+        chinese = "zh-TW" if lang.script == "Hant" else "zh-CN"
+        self._code = chinese if lang.code == "zh" else _CODES.get(lang.code, lang.code)
+        self._url = net.service_url(os.environ.get("SRSADAPT_GOOGLE_URL") or "https://translate.google.com/m")
+        self._pace = net.Pace(CALLS_PER_SECOND)
+        self._seconds = net.answer_seconds(10)
+
+    def translate(self, requests: Sequence[Request]) -> Iterator[tuple[Request, str]]:
+        if self._code not in GOOGLE_LANGUAGES_TO_CODES.values():
+            raise SourceError(f'Google does not offer the language "{self._code}"')
+        net.require_reachable(self._url)
+        retrying = Retrying(
+            retry=retry_if_exception_type(SourceError),
+            wait=wait_exponential(net.BACKOFF_SECONDS),
+            stop=_has_tried_enough,
+            reraise=True,
+        )
+        return ask_each(retrying.wraps(self._ask), requests, _WORKERS)
+
+    def _ask(self, request: Request) -> str:
+        self._pace.wait()
+        translator = GoogleTranslator("en", self._code)  # one a call: it keeps the text on itself
+        translator._base_url = self._url
+        try:
+            answer = with_deadline(translator.translate, request.text, self._seconds)
+        except TimeoutError as error:
+            raise net.Unreachable(f"Google gave {error}") from None
+        except http.RequestException:
+            raise net.Unreachable("Google could not be reached") from None
+        except exceptions.TooManyRequests:
+            raise SourceError("Google answered HTTP 429; wait a while") from None
+        except (exceptions.RequestError, exceptions.BaseError):
+            raise SourceError("Google answered with an error page") from None
+        return checked(request, request.text if answer is None else answer)  # None: no letter in it to translate
+
+
+def _has_tried_enough(state: RetryCallState) -> bool:
+    # Silence gets one more try only, so that a machine with no network hears of it within seconds.
+    silent = state.outcome and isinstance(state.outcome.exception(), net.Unreachable)
+    return state.attempt_number > (1 if silent else net.RETRIES)

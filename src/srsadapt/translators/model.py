@@ -1,0 +1,42 @@
+"""What every translator is given, and gives."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+from srsadapt.errors import SourceError
+from srsadapt.text import clean
+
+_NOTICE = re.compile(
+    r"<(!doctype|html|head|body)\b|\berror \d{3}\b|\b\d{3} error\b|server error|too many requests|mymemory warning"
+    r"|\bquota\b.{0,40}(exceeded|reached)|(rate|usage|length) limit|unusual traffic|try again later"
+    r"|service unavailable|bad gateway|invalid api key|free translations",
+    re.IGNORECASE,
+)
+
+
+class Request(NamedTuple):
+    text: str  # repaired, if the source was misspelt
+    original: str = ""
+    cui: str = ""
+    type: str = ""
+    definition: str = ""
+
+
+class Translator(Protocol):
+    def translate(self, requests: Sequence[Request]) -> Iterator[tuple[Request, str]]:
+        """Yield each answer as it comes, in any order. Raise SourceError if some go unanswered."""
+
+
+def checked(request: Request, answer: object) -> str:
+    """A service's answer, unless it is an error page or a notice that came under HTTP 200."""
+    if not isinstance(answer, str):
+        raise SourceError("the reply held no text")
+    if len(answer) > 100 + 5 * len(request.text) or (_NOTICE.search(answer) and not _NOTICE.search(request.text)):
+        raise SourceError("the reply was an error page or a notice, not a translation")
+    return clean(answer)
+
+
+def without_full_stop(request: Request, answer: str) -> str:
+    """Sentence translators end a term as they would a sentence."""
+    return answer if request.text.endswith(".") else answer.rstrip(".。 ")

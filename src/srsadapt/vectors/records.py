@@ -1,0 +1,27 @@
+"""Binary records that are a key, a delimiter and a fixed number of bytes: word2vec's rows and fastText's dictionary."""
+
+import re
+from collections.abc import Iterator
+from typing import IO
+
+_BLOCK_BYTES = 1 << 20
+_MAX_KEY_BYTES = 1 << 16
+
+
+def scan_records(file: IO[bytes], delimiter: bytes, size: int, count: int) -> Iterator[tuple[bytes, list[bytes]]]:
+    """Blocks of bytes, each with the keys (delimiter included) of the records that it starts with, `count` in all.
+
+    It ends early if the file does. A last item with no keys holds the bytes that were read past the records.
+    """
+    # The engine steps over the fixed bytes without looking at them. The second branch takes what is left of a block.
+    record = re.compile(b"([^%b]*+%b).{%d}|.+" % (delimiter, delimiter, size), re.DOTALL)
+    rest = b""
+    while count and len(rest) < size + _MAX_KEY_BYTES and (data := file.read(_BLOCK_BYTES)):
+        block = rest + data
+        keys = record.findall(block)
+        keys = (keys if keys[-1] else keys[:-1])[:count]
+        rest = block[sum(map(len, keys)) + size * len(keys) :]
+        count -= len(keys)
+        if keys:
+            yield block, keys
+    yield rest, []

@@ -1,0 +1,94 @@
+"""Vectors as text: word2vec's and fastText's `.vec` with a header, and GloVe's without."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from srsadapt import files, progress
+from srsadapt.vectors.model import Block, WordModel, decode_keys
+
+BOM = b"\xef\xbb\xbf"
+MAX_ROW_BYTES = 1 << 22
+_BLOCK_BYTES = 1 << 20
+_FRACTION_AT_END = re.compile(rb"\s-?\d+\.\d+(e[-+]?\d+)?$")
+
+
+def count_numbers(row: bytes) -> int:
+    """How many numbers end a row, leaving its first field for the key."""
+    count = 0
+    for field in reversed(row.split()[1:]):
+        try:
+            float(field)
+        except ValueError:
+            break
+        count += 1
+    return count
+
+
+class TextVectors(WordModel):
+    def __init__(self, path: Path, dim: int, count: int | None, first_row: bytes) -> None:
+        """`count` is the header's, or None if there is no header."""
+        self._path, self._dim, self._count = path, dim, count
+        self._separator = b"\t" if b"\t" in first_row.rstrip() else b" "
+
+    def blocks(self) -> Iterator[Block]:
+        seen, separator = 0, self._separator
+        ends: list[bytes] = []
+        with files.open_bytes(self._path) as file, progress.task(f"Reading {self.name}", self._count) as advance:
+            if self._count is not None:
+                file.readline()
+            for rows in self._rows(file):
+                if not seen:
+                    rows[0] = rows[0].removeprefix(BOM)
+                    self._parse(rows, [0])
+                labels = b"\n".join([row[: row.find(separator)] for row in rows]).replace(b"\0", b"\1")
+                yield Block(decode_keys(labels.replace(b"\n", b"\0")), partial(self._parse, rows))
+                seen, ends = seen + len(rows), rows[-1:]
+                advance(len(rows))
+        if self._count not in (None, seen):
+            cut = ", so the file is cut short" if seen < (self._count or 0) else ""
+            raise self.damaged(f"the header says {self._count:,} rows and there are {seen:,}{cut}")
+        self._parse(ends, range(len(ends)))
+
+    def _rows(self, file: IO[bytes]) -> Iterator[list[bytes]]:
+        # Iterating a buffer finds line ends several times faster than bytes.split does.
+        while data := file.read(_BLOCK_BYTES):
+            rows = io.BytesIO(data).readlines()
+            if not rows[-1].endswith(b"\n"):
+                rows[-1] += file.readline(MAX_ROW_BYTES)
+            if len(rows[-1]) >= MAX_ROW_BYTES:
+                raise self.damaged("a row is over the limit of 4 MB")
+            if rows := [row for row in rows if not row.isspace()]:
+                yield rows
+
+    def _parse(self, rows: list[bytes], picks: Sequence[int]) -> tuple[list[str], np.ndarray]:
+        picked = [rows[pick].partition(self._separator) for pick in picks]
+        try:
+            matrix = (
+                np.loadtxt([numbers for *_, numbers in picked], np.float32, comments=None, ndmin=2) if picks else None
+            )
+            if matrix is not None and matrix.shape == (len(picks), self._dim):
+                return [decode_keys(key) for key, *_ in picked], matrix
+        except ValueError:
+            pass
+        # Some key has a space in it, or some row is wrong.
+        parsed = [self._parse_row(rows[pick]) for pick in picks]
+        return [key for key, _ in parsed], np.array([vector for _, vector in parsed], np.float32)
+
+    def _parse_row(self, row: bytes) -> tuple[str, list[float]]:
+        key, *numbers = (b"." + row).rsplit(None, self._dim)  # the point stands in for a key that is only a space
+        try:
+            if len(numbers) == self._dim and not _FRACTION_AT_END.search(key):
+                return decode_keys(key[1:]), [float(number) for number in numbers]
+        except ValueError:
+            pass
+        word = row.split()[0][:40].decode(errors="replace")
+        raise self.damaged(
+            f'the row of "{word}" ends in {count_numbers(row)} numbers where {self._dim} belong, '
+            "so the file is cut short or disagrees with its header"
+        )

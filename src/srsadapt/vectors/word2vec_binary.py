@@ -1,0 +1,43 @@
+"""word2vec's binary format."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+
+from srsadapt import files, progress
+from srsadapt.vectors.model import Block, WordModel, decode_keys
+from srsadapt.vectors.records import scan_records
+
+
+class BinaryVectors(WordModel):
+    def __init__(self, path: Path, dim: int, count: int) -> None:
+        self._path, self._dim, self._count = path, dim, count
+
+    def blocks(self) -> Iterator[Block]:
+        seen = 0
+        with files.open_bytes(self._path) as file, progress.task(f"Reading {self.name}", self._count) as advance:
+            file.readline()
+            for data, keys in scan_records(file, b" ", 4 * self._dim, self._count):
+                if keys:
+                    # Some writers put a line feed after each vector, and it then leads the next key.
+                    labels = b"".join(keys)[:-1].replace(b" \n", b" ").removeprefix(b"\n")
+                    if b"\0" in labels or b"\n" in labels:
+                        raise self.damaged(f"the rows do not have the header's {self._dim} dimensions")
+                    yield Block(decode_keys(labels.replace(b" ", b"\0")), partial(self._read, data, keys))
+                    seen += len(keys)
+                    advance(len(keys))
+                elif seen < self._count:
+                    raise self.damaged(
+                        f"the header says {self._count:,} rows and there are {seen:,}, so it is cut short"
+                    )
+                elif (data + file.read(16)).strip():
+                    raise self.damaged(f"there is more in it than the header's {self._count:,} rows of {self._dim}")
+
+    def _read(self, data: bytes, keys: list[bytes], picks: Sequence[int]) -> tuple[list[str], np.ndarray]:
+        size, key_bytes = 4 * self._dim, list(accumulate(map(len, keys)))
+        starts = (key_bytes[pick] + pick * size for pick in picks)
+        matrix = np.frombuffer(b"".join(data[start : start + size] for start in starts), "<f4").reshape(-1, self._dim)
+        return [decode_keys(keys[pick][:-1].removeprefix(b"\n")) for pick in picks], matrix
