@@ -7,6 +7,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from srsadapt import files, progress
@@ -42,10 +43,14 @@ class Entry:
 @cache
 def entries() -> dict[str, Entry]:
     return {
-        name: Entry(name, path.stem, **{k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()})
+        name: Entry(name, path.stem, **_frozen(fields))
         for path in sorted(files.bundled("datasets/catalog").glob("*.toml"))
         for name, fields in tomllib.loads(path.read_text("utf-8")).items()
     }
+
+
+def _frozen(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in fields.items()}
 
 
 def of_kind(kind: str) -> dict[str, Entry]:

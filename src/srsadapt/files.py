@@ -155,4 +155,4 @@ def check_format(path: Path, found: object, known: int) -> None:
 
 def listed(values: PathLike | Iterable[PathLike]) -> list[str]:
     """One name or path, or several, as a list of texts with none twice."""
-    return list(dict.fromkeys(map(os.fspath, [values] if isinstance(values, str | os.PathLike) else values)))
+    return list(dict.fromkeys(map(str, [values] if isinstance(values, str | os.PathLike) else values)))

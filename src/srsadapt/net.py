@@ -90,6 +90,11 @@ class Pace:
         self._limiter.try_acquire()
 
 
+class _PatientRetry(Retry):
+    def get_backoff_time(self) -> float:
+        return max(self.backoff_factor, super().get_backoff_time())  # urllib3 makes its first retry at once
+
+
 class _GuardedAdapter(HTTPAdapter):
     def send(self, request: requests.PreparedRequest, *args: Any, **kwargs: Any) -> requests.Response:
         require_reachable(request.url or "")  # here, so that a redirect is checked too
@@ -100,7 +105,7 @@ class Client:
     """Calls to one service. Errors name the host and the cause, and never quote a URL, a header or a reply."""
 
     def __init__(self, *, per_second: float | None = None, seconds: float = 15, retry: bool = True) -> None:
-        policy = Retry(
+        policy = _PatientRetry(
             total=RETRIES if retry else 0,
             connect=int(retry),
             read=int(retry),

@@ -61,7 +61,8 @@ def main() -> None:
     except OSError as error:
         where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         sys.exit(
-            f"Error: {where}{error.strerror or error}. Check the path, its permissions and the free space; then run again."
+            f"Error: {where}{error.strerror or error}. Check the path, its permissions and the free "
+            "space; then run again."
         )
     finally:
         progress.log.removeHandler(terminal)

@@ -25,7 +25,7 @@ def with_vocabulary(model: Model) -> WordModel:
 
 
 def nearest(model: WordModel, queries: np.ndarray, own_rows: np.ndarray, k: int) -> Nearest:
-    """`own_rows` are the queries' rows in the model, or -1; a word is not its own neighbour. Ties go to the earlier row."""
+    """`own_rows` are the queries' rows, or -1: a word is not its own neighbour. Ties go to the earlier row."""
     queries = unit(queries).astype(np.float32)
     best = np.full((len(queries), k), -np.inf, np.float32)
     keys = np.full((len(queries), k), None, object)

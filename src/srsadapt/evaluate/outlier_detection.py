@@ -1,4 +1,4 @@
-"""`outliers`: whether the word that is no drug lies furthest from a group of drugs (Camacho-Collados and Navigli, 2016)."""
+"""`outliers`: whether the non-drug lies furthest from a group of drugs (Camacho-Collados and Navigli, 2016)."""
 
 import random
 from collections import defaultdict

@@ -62,10 +62,11 @@ def _traced(pairs: PairSet) -> PairSet:
 
 
 def _look_up(sides: Sequence[Side], specs: Sequence[str]) -> dict[Side, str]:
-    from srsadapt.terminology import Query, kind_of, open_terminologies
+    from srsadapt.terminology import Concept, Query, kind_of, open_terminologies
 
     queries = {side: Query(side.cui, side.english or side.text) for side in sides}
-    concepts, brands = defaultdict(list), set[str]()
+    concepts: dict[Query, list[Concept]] = defaultdict(list)
+    brands: set[str] = set()
     for terminology in open_terminologies(specs, language("en")) if sides else ():
         try:
             for query, found in terminology.look_up(sorted(set(queries.values()))):

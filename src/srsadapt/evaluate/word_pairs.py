@@ -80,7 +80,7 @@ class _Scorer:
         sides = [numbers.setdefault(fold(side.text), len(numbers)) for pair in pairs.pairs for side in pair.sides]
         self._terms = np.array(sides, int).reshape(-1, 2)
         self._cosines = {name: self._cosines_of(found.vectors(oov)) for name, found in embedded.items()}
-        self._shared = ~np.isnan(list(self._cosines.values())).any(axis=0)
+        self._shared: np.ndarray = ~np.isnan(np.sum(list(self._cosines.values()), axis=0))
         self._defined = [
             n for n, c in self._cosines.items() if not why_undefined(c[self._shared], self._scores[self._shared])
         ]
@@ -131,7 +131,8 @@ class _Scorer:
             },
             signature=(
                 f"set:{pairs.name}|edition:{pairs.edition}|lang:{pairs.lang or 'unknown'}|data:{pairs.digest}"
-                f"|scores:{pairs.scores or 'unknown'}|n:{main.pairs_scored}/{len(pairs.pairs)}|pairs:{scored}|{settings}|v:{__version__}"
+                f"|scores:{pairs.scores or 'unknown'}|n:{main.pairs_scored}/{len(pairs.pairs)}|pairs:{scored}"
+                f"|{settings}|v:{__version__}"
             ),
             details=self._details(cosines, found) if details else None,
         )
@@ -144,7 +145,7 @@ class _Scorer:
             PairDetail(
                 *(pair.row, pair.first.text, pair.second.text, pair.score),
                 *((float(cosine), float(gap)) if is_covered else (None, None)),
-                missing=list(dict.fromkeys(word for side in pair.sides for word in found.missing.get(side.text, ()))),
+                list(dict.fromkeys(word for side in pair.sides for word in found.missing.get(side.text, ()))),
             )
             for pair, cosine, gap, is_covered in zip(self._set.pairs, cosines, gaps, covered, strict=True)
         ]

@@ -25,14 +25,17 @@ def status_table(status: "Status") -> Table:
     notes = []
     if status.unchecked:
         notes.append(
-            f"Unchecked, since a terminology gave no answer: {counted(status.unchecked, 'term')}. The next run tries again."
+            f"Unchecked, since a terminology gave no answer: {counted(status.unchecked, 'term')}. The "
+            "next run tries again."
         )
     if status.collapsed:
         notes.append(
-            f"Both sides have one translation, so these pairs are dropped unless one changes: {_some(status.collapsed, '; ')}."
+            "Both sides have one translation, so these pairs are dropped unless one changes: "
+            f"{_some(status.collapsed, '; ')}."
         )
     return Table(
-        f"{status.lang}: {counted(total, 'term')} in {counted(sum(status.pairs.values()), 'pair')} ({', '.join(status.pairs)})",
+        f"{status.lang}: {counted(total, 'term')} in {counted(sum(status.pairs.values()), 'pair')} "
+        f"({', '.join(status.pairs)})",
         ("Status", "Terms", "Share"),
         [(name, count(terms), figure(terms / max(total, 1), ".0%")) for name, terms in status.counts.items()],
         "\n".join(notes),
@@ -59,7 +62,10 @@ def release_table(release: "Release") -> Table:
         )
         for s in release.sets
     ]
-    title = f"{'Draft' if release.draft else 'Release'} {release.version}, with {release.scores} scores, in {release.folder}"
+    title = (
+        f"{'Draft' if release.draft else 'Release'} {release.version}, with {release.scores} scores, in "
+        f"{release.folder}"
+    )
     return Table(title, ("Set", "Source", "Kept", "Dropped", "Why"), rows)
 
 

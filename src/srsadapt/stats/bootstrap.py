@@ -36,12 +36,14 @@ class Resampled:
         self._by_pair, self._by_term = np.concatenate(by_pair, axis=2), np.concatenate(by_term, axis=2)
         self._count = count
         # The variance rests on few independent units when a few terms fill most pairs.
-        self._freedom = max(2.0, min(count - 3, float(uses.sum() ** 2 / (uses**2).sum()) / 2))
+        units = max(6.0, float(uses.sum() ** 2 / (uses**2).sum()))
+        self._freedom = min(count - 3, units / 2)
+        self._few_terms = 1 + 16 / units  # makes up for centring on the sample itself; set by simulation
 
     def _error(self, by_pair: np.ndarray, by_term: np.ndarray) -> float:
         # Under these weights a resample shows half of the pairs' own variance, and a quarter of what they share.
         own, shared = 2 * by_pair.var(), 4 * (by_term.var() - by_pair.var())
-        return float(np.sqrt((own + max(0.0, shared)) * self._count / (self._count - 3)))
+        return float(np.sqrt((own + max(0.0, shared) * self._few_terms) * self._count / (self._count - 3)))
 
     def interval(self, model: int, measure: int) -> tuple[float, float]:
         error = self._error(fisher_z(self._by_pair[model, measure]), fisher_z(self._by_term[model, measure]))

@@ -48,7 +48,7 @@ def weighted_correlations(xs: np.ndarray, y: np.ndarray, weights: np.ndarray) ->
         x = _standardised(x)
         mx, my, xx, yy, xy = np.stack([x, y, x * x, y * y, x * y]) @ weights
         results.append(((xy - mx * my) / np.sqrt((xx - mx * mx) * (yy - my * my)), spearman))
-    return np.clip(results, -1, 1)
+    return np.asarray(np.clip(results, -1, 1))
 
 
 def _standardised(values: np.ndarray) -> np.ndarray:

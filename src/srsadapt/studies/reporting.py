@@ -40,7 +40,8 @@ def write_report(
 def evaluate_all(
     models: list[Model], datasets: Sequence[files.PathLike] | files.PathLike, **options: Any
 ) -> tuple[Benchmark, list[Section]]:
-    result = benchmark(models, datasets, **options | {"details": True, "find_types": True})
+    options.update(details=True, find_types=True)
+    result = benchmark(models, datasets, **options)
     case, seed = options.get("case", "fold"), options.get("seed", 0)
     lang = options.get("lang") or result.sets[0].lang or "en"
     main, *others = evaluation_tables.benchmark_tables(result)

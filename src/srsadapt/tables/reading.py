@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import Literal
 
 from srsadapt import files
 from srsadapt.errors import InputError, RowErrors
@@ -92,7 +93,7 @@ def _no_header(path: Path, layouts: Sequence[Layout]) -> InputError:
 
 def _split(path: Path, text: str, separator: str, *, strict: bool) -> Iterator[Cells]:
     # Tab-separated files are often written with no quoting at all, and then a quote is an ordinary character.
-    quoting = csv.QUOTE_NONE if separator == "\t" and _BARE_QUOTES.search(text) else csv.QUOTE_MINIMAL
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if separator == "\t" and _BARE_QUOTES.search(text) else csv.QUOTE_MINIMAL
     source = io.StringIO(text, newline="")
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True, quoting=quoting, strict=strict)
     line = 0
@@ -115,7 +116,7 @@ def _from_workbook(path: Path, data: bytes, layouts: Sequence[Layout]) -> list[R
                     raise InputError(f"{path} unpacks to over the limit of {MAX_TABLE_BYTES // 10**6} MB. Split it.")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             if (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_WORKBOOK_CELLS:
                 raise InputError(f'{path}: the tab "{name}" is over the limit of {MAX_WORKBOOK_CELLS:,} cells.')
             values = sheet.to_python(skip_empty_area=False)

@@ -1,5 +1,6 @@
 """UMLS's RRF files, wherever they lie: a folder, a release zip, its .nlm parts, gzip pieces, or one file."""
 
+import io
 import re
 import string
 import zipfile
@@ -18,7 +19,7 @@ from srsadapt.errors import InputError
 
 _BLOCK_BYTES = 1 << 20  # stays in the processor's cache over the several passes made on it
 _MAX_ROW_BYTES = 1 << 22
-_PART = re.compile(r"(MR[A-Z]+)(?:\.RRF)?(?:\.([a-z]{2}))?(?:\.gz)?", re.IGNORECASE)
+_PART = re.compile(r"(MR[A-Z]+)(?:\.RRF)?(?:\.(?!gz$)([a-z]{2}))?(?:\.gz)?", re.IGNORECASE)
 _PART_SUFFIXES = ["".join(letters) for letters in product(string.ascii_lowercase, repeat=2)]
 _WIDTHS = {"MRCONSO": 18, "MRSTY": 6, "MRCUI": 7, "MRDEF": 8, "MRFILES": 6}
 
@@ -64,7 +65,7 @@ class Release:
                     found += _members(stack.enter_context(zipfile.ZipFile(file)), stack)
             else:
                 name = file.name if _PART.fullmatch(file.name) else "MRCONSO.RRF"
-                found.append(_Part(str(file.resolve().parent), name, file.stat().st_size, partial(file.open, "rb")))
+                found.append(_Part(str(file.resolve().parent), name, file.stat().st_size, partial(io.FileIO, file)))
         folders = sorted({part.folder for part in found if part.name.upper().startswith("MRCONSO")})
         if len(folders) != 1:
             problem = f"holds several releases ({', '.join(folders)})" if folders else "holds no MRCONSO.RRF"

@@ -46,6 +46,8 @@ class Uts:
         if query.cui and not concepts:
             # The API does not tell what became of a retired CUI, so the term's own name leads on.
             concepts = [concept for cui in self._search(query.text) if (concept := self._concept(cui))]
+            if len(concepts) == 1:
+                concepts[0].cuis.append(query.cui)
         if any(c.kind == "drug" for c in concepts) and match_key(query.text) not in self.lexicon.generics:
             for cui in self._search(query.text, sabs="RXNORM"):
                 self._concept(cui)  # notes its brand atoms

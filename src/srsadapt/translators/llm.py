@@ -1,4 +1,4 @@
-"""A language model behind any OpenAI-compatible endpoint. It is told what the concept is, so it reads the term medically."""
+"""A language model behind any OpenAI-compatible endpoint. It is told the concept, to read terms medically."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,8 @@ from srsadapt.translators.model import Request, checked, without_full_stop
 
 _INSTRUCTIONS = (
     "You translate medical terms from English into {language}. Each term comes from a patient's record, so take its "
-    "clinical sense, never the everyday one. Reply with the {language} term that a clinician would write, and nothing else."
+    "clinical sense, never the everyday one. Reply with the {language} term that a clinician would "
+    "write, and nothing else."
 )
 _DEFINITION_CHARS = 500
 _MAX_TOKENS = 1_000  # room for a model that reasons first, and an end to one that rambles

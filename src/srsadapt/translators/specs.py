@@ -8,7 +8,7 @@ from srsadapt.languages import Language
 from srsadapt.translators.known import KnownTranslations
 from srsadapt.translators.model import Translator
 
-# Each is imported when it is named, since some bring heavy libraries: kind -> module, class, whether it takes an argument.
+# Module, class, and whether it takes an argument. Each is imported when named, since some bring heavy libraries.
 _ENGINES = {
     "google": ("google", "Google", False),
     "deepl": ("deepl", "DeepL", False),

@@ -62,7 +62,7 @@ def embed(model: Model, terms: Iterable[str], case: str = "fold") -> Embedded:
             vectors = [known[key].vector for word in words if (key := key_form(word, fold)) in known]
         unknown = [] if hit else [word for word in words if key_form(word, fold) not in known]
         vectors += [composed[word] for word in unknown if composed and word in composed]
-        mean = np.mean(vectors, axis=0, dtype=np.float64) if words and len(vectors) == len(words) else np.zeros(1)
+        mean = np.array(vectors, float).mean(axis=0) if words and len(vectors) == len(words) else np.zeros(1)
         if mean.any() and result.with_subwords is not None:
             result.with_subwords[term] = mean
         if mean.any() and not unknown:

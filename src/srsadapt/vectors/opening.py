@@ -75,10 +75,14 @@ def _open_file(path: Path) -> Model:
         count, dim = map(int, header.groups())
         if not (count and 0 < dim <= MAX_DIMENSIONS):
             raise InputError(
-                f"{path} says that it has {count:,} rows of {dim:,}. The limits are 1 to {MAX_DIMENSIONS:,} dimensions and at least one row."
+                f"{path} says that it has {count:,} rows of {dim:,}. The limits are 1 to "
+                f"{MAX_DIMENSIONS:,} dimensions and at least one row."
             )
-        is_text = count_numbers(row) >= min(dim, 2)
-        return TextVectors(path, dim, count, row) if is_text else BinaryVectors(path, dim, count)
+        if count_numbers(row) < min(dim, 2):
+            return BinaryVectors(path, dim, count)
+        if (width := min(map(count_numbers, filter(bytes.strip, rest.split(b"\n")[:3])))) > dim:
+            raise InputError(f"{path}: the rows have {width} numbers where {dim} belong, so the header is wrong.")
+        return TextVectors(path, dim, count, row)
     # A key may end in a number ("type 2"), so the shorter of two rows gives the width.
     dim = min(count_numbers(first), count_numbers(row or first))
     if not 0 < dim <= MAX_DIMENSIONS:

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from rapidfuzz import fuzz
+
 from srsadapt.adapt.judge import checks
 from srsadapt.adapt.judge.cognates import is_cognate
 from srsadapt.adapt.judge.lookup import Dossier
@@ -112,21 +114,23 @@ class Ranker:
     def __init__(self, target_names: Iterable[str]) -> None:
         self._trigrams = {trigram for name in set(target_names) for trigram in _trigrams(name)}
 
-    def rank(self, candidates: list[Candidate]) -> list[Candidate]:
+    def rank(self, english: str, candidates: list[Candidate]) -> list[Candidate]:
         if len(candidates) < 2:
             return candidates
         most_used = max(entry.uses for entry in candidates)
+        models = [unaccent(english), *(unaccent(entry.text) for entry in candidates if entry.translators)]
 
         def weight(entry: Candidate) -> float:
             support = 2 * len(entry.translators) + (2.5 if entry.sources else 2 if entry.namesakes else 0)
             support += 0.5 * bool(entry.doubtful) + 2 * entry.cognate - 3 * len(entry.warnings)
             support += 2 * math.log1p(entry.uses) / math.log1p(most_used) if most_used else 0
-            return support + self._nativeness(entry.text)
+            likeness = max(fuzz.token_sort_ratio(unaccent(entry.text), model) for model in models) / 100
+            return support + likeness + self._nativeness(entry.text)
 
         return sorted(candidates, key=weight, reverse=True)
 
     def _nativeness(self, text: str) -> float:
-        """From 0 to 1: whether its letter groups occur in the language's names. It tells amiodarona from amiodaronum."""
+        """From 0 to 1: how many of its letter groups the language's names have: amiodarona, not amiodaronum."""
         trigrams = _trigrams(text)
         return sum(trigram in self._trigrams for trigram in trigrams) / len(trigrams)
 

@@ -25,7 +25,7 @@ _SCRIPTS_WITH_KNOWN_PREFIXES = ("Latn", "Jpan", "Hans", "Hant")
 # Endings of the Latin, Greek and international drug names that many languages write just as English does.
 _INTERNATIONAL = re.compile(
     r".{1,3}|.*\d.*|.*(?<!a)in|.*(?:[ao]|ae|[eiou]s|[aeu]m|[aeioy]l|[aio]r|[ao]n|[aeiy]x|ab|id|ie|ue"
-    r"|[aeio]ne|[ai]de|[ai]te|[ao]se|[ou]me|[ou]le|nce|ure|cer|ct)"
+    r"|[aeio]ne|[ai]de|[ai]te|[ao]se|[ou]me|ope|[ou]le|nce|ure|cer|ct)"
 )
 _PLAINLY_ENGLISH = re.compile(r".{2,}(?:ing|ness|less|ache|ship)s?|.*(?:ght|wh).*")
 
@@ -65,9 +65,12 @@ def leftover_english(english: str, wording: str, lang: Language, *, vouched: boo
     """
     if lang.code == "en":
         return []
-    shared = set(words(english))
-    copied = [word for word in words(wording) if word in shared and len(word) > 3 and word.isalpha()]
-    if vouched and lang.script == "Latn":
+    latin = [word for word in words(wording) if len(word) > 3 and word.isalpha() and word.isascii()]
+    if lang.script != "Latn":
+        return latin
+    shared = words(english)
+    copied = [word for word in latin if word in shared]
+    if vouched:
         return [word for word in copied if is_plainly_english(word) or not _INTERNATIONAL.fullmatch(word)]
     return copied
 

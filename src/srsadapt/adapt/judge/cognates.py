@@ -12,7 +12,7 @@ from anyascii import anyascii
 from srsadapt.text import words
 
 # Articles and the "of" that other languages put between two nouns: cáncer de colon.
-LINKING_WORDS = frozenset(["of", "the", "de", "del", "la", "el", "los", "las", "du", "des", "le", "les", "di", "della", "dello", "do", "da", "dos", "das", "der", "van"])
+LINKING_WORDS = frozenset(words("of the de del la el los las du des le les di della dello do da dos das der van"))
 
 _BEFORE_ASCII = str.maketrans({"ä": "e", "ö": "e", "æ": "e", "œ": "e"})
 _SUFFIXES = [
@@ -44,7 +44,7 @@ _SOUNDS = [
         ("[kp]t", "t"),
         ("n(?=[mbpf])", "m"),
         ("^(e(?=s[ptkf])|p(?=[ns]))", ""),
-        (r"(.)\1+", r"\1"),
+        (r"([^aeo])\1+", r"\1"),
     ]
 ]
 _LITERAL = re.compile(r".{1,3}|[ivx]+|.*\d.*")  # abbreviations, numerals and lone letters have no variants

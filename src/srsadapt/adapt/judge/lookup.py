@@ -47,6 +47,7 @@ class Lookup:
         self._found: dict[Query, list[Concept]] = defaultdict(list)
         self._unanswered: dict[Query, list[str]] = defaultdict(list)
         self._asked: set[Query] = set()
+        self._down: set[str] = set()
 
     def dossiers(self, terms: Collection[Term]) -> list[Dossier]:
         self._ask(Query(term.cui, term.text) for term in terms)
@@ -98,12 +99,14 @@ class Lookup:
         for terminology in self._terminologies if new else ():
             label, waiting = terminology.label, set(new)
             try:
-                answers = () if label in self.failures else terminology.look_up(new)
+                answers = () if label in self._down else terminology.look_up(new)
                 for query, concepts in progress.track(answers, f"Looking up in {label}", len(new)):
                     waiting.discard(query)
                     if concepts:
                         self._found[query] += concepts
             except SourceError as error:
-                self.failures[label] = str(error)
+                self.failures.setdefault(label, str(error))
+                if len(waiting) == len(new):
+                    self._down.add(label)
             for query in waiting:
                 self._unanswered[query].append(label)

@@ -29,7 +29,7 @@ def judge(
 
     cases = []
     for dossier, found in progress.track(zip(dossiers, answers, strict=True), "Checking", len(dossiers)):
-        ranked = ranker.rank(gather(dossier, found, usage, lang)) if dossier.subject else []
+        ranked = ranker.rank(dossier.subject, gather(dossier, found, usage, lang)) if dossier.subject else []
         cases.append(_Case(dossier, ranked))
     _warn_of_shared_words(cases)
     return {case.dossier.term.id: case.finding(lang) for case in cases}

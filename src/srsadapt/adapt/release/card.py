@@ -13,7 +13,9 @@ from srsadapt.pairs.manifest import Manifest
 from srsadapt.tables.markup import markdown_table, markdown_text
 
 _SCORES = {
-    "inherited": "The scores are **inherited**: they were given to the English pairs, and nobody has scored the translations.",
+    "inherited": (
+        "The scores are **inherited**: they were given to the English pairs, and nobody has scored the translations."
+    ),
     "native": "The scores are **native**: the mean of ratings of the translated pairs, from 0 to 10.",
 }
 _STATUS_MEANINGS = {
@@ -49,7 +51,8 @@ def dataset_card(state: State, manifest: Manifest, dropped: Sequence[Dropped], r
     brands = "dropped" if manifest.brands == "drop" else "replaced by their ingredient, where its name is settled"
     sections = [
         f"# Medical word pairs in {state.curation.lang.name}{' (draft)' if manifest.draft else ''}",
-        f"Version {markdown_text(manifest.version)}. Made with srsadapt. {_SCORES[manifest.scores]} Brands are {brands}.",
+        f"Version {markdown_text(manifest.version)}. Made with srsadapt. {_SCORES[manifest.scores]} "
+        f"Brands are {brands}.",
         "**This is a draft.** Pairs that await review are left out, so its scores do not compare with a full release's."
         * manifest.draft,
         "## Sources",

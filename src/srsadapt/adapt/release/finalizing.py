@@ -123,7 +123,9 @@ def _manifest(
         name: {
             "pairs": len(by_set[name]),
             "scale": NATIVE_SCALE if scores == "native" else info.scale,
-            "measures": info.measures, "licence": info.licence, "citation": info.citation,
+            "measures": info.measures,
+            "licence": info.licence,
+            "citation": info.citation,
         }
         for name, info in state.project.sets.items()
     }

@@ -10,8 +10,11 @@ from srsadapt.tables import Row, unguard_formula
 from srsadapt.text import match_key, unaccent
 
 _WORDS = {
-    "accept": "accept, accepted, ok, okay, yes, y, correct, ✓, ✔, ✅, si, vale, aceptar, aceptado, aceptada, acepto, correcto, "
-    "correcta, bien, oui, accepter, accepte, ja, akzeptieren, richtig, sim, aceitar, aceito, accetta, да, はい, 承認, 是",
+    "accept": (
+        "accept, accepted, ok, okay, yes, y, correct, ✓, ✔, ✅, si, vale, aceptar, aceptado, aceptada, acepto, "
+        "correcto, correcta, bien, oui, accepter, accepte, ja, akzeptieren, richtig, sim, aceitar, aceito, accetta, "
+        "да, はい, 承認, 是"
+    ),
     "exclude": "exclude, excluded, drop, excluir, excluido, excluida, exclure, exclu, ausschliessen, escludi, 除外",
     "brand": "brand, brand name, marca, marca comercial, marque, marke, marchio, 商品名",
     "unsure": "unsure, not sure, ?, ¿?, duda, dudoso, dudosa, no se, incertain, unsicher, incerto, 不明",
@@ -22,7 +25,7 @@ _WORDS = {
 }
 _VERDICTS = {unaccent(word): verdict for verdict, words in _WORDS.items() for word in words.split(", ")}
 _CROSSES = ("x", "×", "✗", "✘")
-_LOST_LETTERS = re.compile(r"\ufffd|\?\?|\?\w|\w\?[-\w]|(?<!\w)\?(?!\w)")
+_LOST_LETTERS = re.compile(r"\ufffd|[a-z][ÃÂ]|\?\?|\?\w|\w\?[-\w]|(?<!\w)\?(?!\w)")
 _SPREADSHEET_ERROR = re.compile(r"#(N/[AD]|[¿¡]?[A-Z/0]+[?!])|Err:\d+")
 _CHOICES = "accept, 1, 2, exclude, brand or unsure"
 

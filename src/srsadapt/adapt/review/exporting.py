@@ -16,9 +16,23 @@ from srsadapt.tables.forms import Form, write_csv, write_workbook
 from srsadapt.text import slug
 
 _WIDTHS = {
-    "id": 4, "term": 26, "proposal": 26, "alternative_1": 22, "alternative_2": 22,
-    "decision": 11, "correction": 26, "note": 20, "warnings": 36, "why": 36, "read_as": 18, "concept": 22,
-    "type": 14, "pairs": 8, "evidence": 50, "opinions": 30, "stamp": 8,
+    "id": 4,
+    "term": 26,
+    "proposal": 26,
+    "alternative_1": 22,
+    "alternative_2": 22,
+    "decision": 11,
+    "correction": 26,
+    "note": 20,
+    "warnings": 36,
+    "why": 36,
+    "read_as": 18,
+    "concept": 22,
+    "type": 14,
+    "pairs": 8,
+    "evidence": 50,
+    "opinions": 30,
+    "stamp": 8,
 }
 _EDITABLE = {"decision": ("accept", "1", "2", "exclude", "brand", "unsure"), "correction": (), "note": ()}
 _INSTRUCTIONS = (
@@ -28,7 +42,8 @@ _INSTRUCTIONS = (
     "None is right: type your own wording under correction. Decision can stay empty.",
     "The term is a trade name: choose brand. It has no equivalent in your language: choose exclude.",
     "You cannot tell: choose unsure, and say why under note.",
-    "Brands are listed at the foot and need nothing from you. If one is no brand, type its translation under correction.",
+    "Brands are listed at the foot and need nothing from you. If one is no brand, type its "
+    "translation under correction.",
     "Stop whenever you like, save the file and send it back. Rows left empty stay open.",
 )
 

@@ -16,9 +16,9 @@ from srsadapt.progress import log
 _GIT_FILES = {
     ".gitignore": (
         "# These may hold UMLS names, which its licence forbids passing on.\n"
-        "/suggestions.tsv\n/exports/\n/review*\n/conflicts*\n.lock\n.partial-*\n"
+        "/suggestions.tsv\n/exports/\n/review*\n/conflicts*\n/rating-*\n.lock\n.partial-*\n"
     ),
-    ".gitattributes": "*.tsv text eol=lf\nproposals.tsv merge=union\ndecisions/*.tsv merge=union\nratings/*.tsv merge=union\n",
+    ".gitattributes": "proposals.tsv merge=union\ndecisions/*.tsv merge=union\nratings/*.tsv merge=union\n",
 }
 
 

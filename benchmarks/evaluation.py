@@ -1,0 +1,98 @@
+"""`benchmark` and `coherence` against gensim and fastText, whole process against whole process."""
+
+import random
+import struct
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from harness import SCRATCH, made, python, run_chosen, speed_header, speed_row, srsadapt
+
+from srsadapt.pairs import DEFAULT_SETS, load_all
+from srsadapt.text import words
+
+DIM = 300
+SETS = load_all(DEFAULT_SETS)
+
+
+def vocabulary(size: int) -> list[str]:
+    """Invented words, with the sets' own scattered among the first 200,000: gensim looks no further than 300,000."""
+    chance = random.Random(size)
+    real = sorted({word for pairs in SETS for pair in pairs.pairs for side in pair.sides for word in words(side.text)})
+    found = [f"{''.join(chance.choices('abcdeéilmnoprstu', k=chance.randint(2, 6)))}{n:x}" for n in range(size)]
+    for place, word in zip(chance.sample(range(200_000), len(real)), real, strict=True):
+        found[place] = word
+    return list(dict.fromkeys(found))
+
+
+def write_word2vec(size: int, binary: bool, path: Path) -> None:
+    chance, keys = np.random.default_rng(0), vocabulary(size)
+    numbers = np.array([b"%.5g" % value for value in chance.normal(0, 0.25, 1 << 16)], object)
+    with path.open("wb") as file:
+        file.write(b"%d %d\n" % (len(keys), DIM))
+        for key in keys:
+            vector = chance.standard_normal(DIM, "f4").tobytes() if binary else b" ".join(chance.choice(numbers, DIM))
+            file.write(b"%b %b\n" % (key.encode(), vector))
+
+
+def write_fasttext(path: Path) -> None:
+    chance, keys, buckets = np.random.default_rng(0), vocabulary(200_000), 2_000_000
+    with path.open("wb") as file:
+        file.write(struct.pack("<14id", 793712314, 12, DIM, 5, 5, 5, 5, 1, 2, 2, buckets, 3, 6, 100, 1e-4))
+        file.write(struct.pack("<iiiqq", len(keys), len(keys), 0, 10**9, -1))
+        file.writelines(key.encode() + struct.pack("<xqb", 10**6 - n, 0) for n, key in enumerate(keys))
+        for rows in (len(keys) + buckets, len(keys)):
+            file.write(struct.pack("<?qq", False, rows, DIM))
+            for start in range(0, rows, 50_000):
+                file.write(chance.standard_normal((min(50_000, rows - start), DIM), "f4").tobytes())
+
+
+def pair_files() -> list[str]:
+    for pairs in SETS:
+        lines = (f"{pair.first.text}\t{pair.second.text}\t{pair.score}\n" for pair in pairs.pairs)
+        (SCRATCH / f"{pairs.name}.txt").write_text("".join(lines))
+    return [str(SCRATCH / f"{pairs.name}.txt") for pairs in SETS]
+
+
+def gensim_load(path: Path) -> str:
+    arguments = f"{str(path)!r}, binary={path.suffix == '.bin'}"
+    return f"from gensim.models import KeyedVectors; model = KeyedVectors.load_word2vec_format({arguments})"
+
+
+def word_pairs() -> None:
+    for work, name, size in [
+        ("200,000 × 300 `.vec`", "200k.vec", 200_000),
+        ("1,000,000 × 300 `.vec`", "1m.vec", 1_000_000),
+        ("1,000,000 × 300 word2vec binary", "1m.bin", 1_000_000),
+    ]:
+        path = made(name, partial(write_word2vec, size, name.endswith(".bin")))
+        ours = srsadapt("benchmark", path, repeat=3)
+        peer = python("-c", f"{gensim_load(path)}; [model.evaluate_word_pairs(name) for name in {pair_files()}]")
+        speed_row(f"`benchmark`, {work}", "gensim load + `evaluate_word_pairs`", peer, ours)
+
+
+def fasttext() -> None:
+    path = made("fasttext.bin", write_fasttext)
+    ours = srsadapt("benchmark", path, repeat=3)
+    terms = f"(word for name in {pair_files()} for line in open(name) for word in line.lower().split()[:-1])"
+    peer = python(
+        "-c",
+        f"import fasttext; model = fasttext.load_model({str(path)!r}); [model[word] for word in {terms}]",
+        repeat=2,
+    )
+    speed_row("`benchmark`, fastText `.bin`, 2,000,000 buckets × 300", "`fasttext.load_model` + look-ups", peer, ours)
+
+
+def coherence() -> None:
+    path = made("200k.vec", partial(write_word2vec, 200_000, False))
+    drugs = made("drugs.txt", lambda p: p.write_text("\n".join(random.Random(0).sample(vocabulary(200_000), 5_000))))
+    ours = srsadapt("coherence", path, "--drugs", drugs, repeat=2)
+    peer = python(
+        "-c", f"{gensim_load(path)}; [model.most_similar(drug) for drug in open({str(drugs)!r}).read().split()]"
+    )
+    speed_row("`coherence`, 5,000 drugs in a 200,000 × 300 `.vec`", "gensim load + `most_similar`", peer, ours)
+
+
+if __name__ == "__main__":
+    speed_header()
+    run_chosen([word_pairs, fasttext, coherence])

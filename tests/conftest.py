@@ -1,0 +1,48 @@
+import os
+
+import pytest
+from support import SHARED, Clinic
+
+from srsadapt import net
+
+
+@pytest.fixture(autouse=True)
+def sealed(monkeypatch, tmp_path_factory):
+    """No test reaches the network, the user's cache or the user's keys."""
+    for name in list(os.environ):
+        if name.startswith("SRSADAPT_") or name.endswith("_API_KEY"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("SRSADAPT_OFFLINE", "1")
+    monkeypatch.setenv("SRSADAPT_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setattr(net, "BACKOFF_SECONDS", 0.01)
+    monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))
+
+
+@pytest.fixture
+def shared(monkeypatch):
+    """The real data, as the mirror."""
+    if not SHARED.is_dir():
+        pytest.skip("needs ../shared/data")
+    monkeypatch.setenv("SRSADAPT_MIRROR", str(SHARED))
+    return SHARED
+
+
+@pytest.fixture
+def clinic(tmp_path):
+    """A small Spanish workspace, just translated."""
+    clinic = Clinic(tmp_path)
+    clinic.translate()
+    return clinic
+
+
+@pytest.fixture(scope="session")
+def httpserver_listen_address():
+    return "127.0.0.1", 0
+
+
+@pytest.fixture(scope="session")
+def make_httpserver(httpserver_listen_address):
+    from pytest_httpserver import HTTPServer
+
+    with HTTPServer(*httpserver_listen_address, threaded=True) as server:
+        yield server
