@@ -143,9 +143,13 @@ class _Scorer:
         gaps[covered] = _percentiles(cosines[covered]) - _percentiles(self._scores[covered])
         rows = [
             PairDetail(
-                *(pair.row, pair.first.text, pair.second.text, pair.score),
-                *((float(cosine), float(gap)) if is_covered else (None, None)),
-                list(dict.fromkeys(word for side in pair.sides for word in found.missing.get(side.text, ()))),
+                row=pair.row,
+                term1=pair.first.text,
+                term2=pair.second.text,
+                score=pair.score,
+                cosine=float(cosine) if is_covered else None,
+                rank_gap=float(gap) if is_covered else None,
+                missing=list(dict.fromkeys(word for side in pair.sides for word in found.missing.get(side.text, ()))),
             )
             for pair, cosine, gap, is_covered in zip(self._set.pairs, cosines, gaps, covered, strict=True)
         ]
