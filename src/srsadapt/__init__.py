@@ -34,6 +34,10 @@ if TYPE_CHECKING:
     from srsadapt.studies.demo import demo as demo
     from srsadapt.studies.plotting import plot as plot
     from srsadapt.studies.reporting import write_report as write_report
+    from srsadapt.studies.tuning import tune as tune
+    from srsadapt.training.corpus import build_corpus as build_corpus
+    from srsadapt.training.coverage import corpus_stats as corpus_stats
+    from srsadapt.training.run import train as train
 
 _MODULES = {
     "adapt.auditing": ["audit"],
@@ -44,6 +48,8 @@ _MODULES = {
     "adapt.review.importing": ["import_review"],
     "adapt.status": ["status"],
     "adapt.translation": ["translate", "validate"],
+    "training.corpus": ["build_corpus"],
+    "training.coverage": ["corpus_stats"],
     "evaluate.neighbourhoods": ["coherence", "neighbors"],
     "evaluate.outlier_detection": ["outliers"],
     "evaluate.word_pairs": ["benchmark"],
@@ -51,6 +57,8 @@ _MODULES = {
     "studies.demo": ["demo"],
     "studies.plotting": ["plot"],
     "studies.reporting": ["write_report"],
+    "studies.tuning": ["tune"],
+    "training.run": ["train"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 

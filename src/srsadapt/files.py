@@ -1,10 +1,13 @@
 """Files on disk: atomic writes, compressed reads, the cache and the built-in data."""
 
+import glob
 import hashlib
 import json
 import lzma
 import os
+import re
 import secrets
+import tempfile
 import time
 import zipfile
 import zlib
@@ -20,7 +23,8 @@ T = TypeVar("T")
 PathLike = str | os.PathLike[str]
 
 ZIP_MAGIC = b"PK\x03\x04"
-_COMPRESSION = {b"\x1f\x8b": "gz", b"BZh": "bz2", b"\xfd7zXZ": "xz"}
+_ZIP_NOTES = re.compile(r"__MACOSX|(^|/)(\.|readme|licen[cs]e)|\.(json|md|pdf)$", re.IGNORECASE)
+_COMPRESSION = {b"\x1f\x8b": "gz", b"BZh": "bz2", b"\xfd7zXZ": "xz", b"\x28\xb5\x2f\xfd": "zst"}
 
 
 def bundled(relative: str) -> Path:
@@ -36,11 +40,21 @@ def existing_file(path: PathLike) -> Path:
     return path
 
 
+def _remove_leftovers(path: Path) -> None:
+    """A process that was killed may have left gigabytes of this file."""
+    for leftover in path.parent.glob(f".partial-*.*-{glob.escape(path.name)}"):
+        import psutil
+
+        writer = leftover.name.removeprefix(".partial-").partition(".")[0]
+        if writer.isdecimal() and not psutil.pid_exists(int(writer)):
+            leftover.unlink(missing_ok=True)
+
+
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
     """A path beside `path` to write to. It takes `path`'s place only if the block ends well."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".partial-{secrets.token_hex(4)}-{path.name}")
+    partial = path.with_name(f".partial-{os.getpid()}.{secrets.token_hex(4)}-{path.name}")
     try:
         yield partial
         with partial.open("r+b") as file:
@@ -76,7 +90,7 @@ def naming_damage(name: object) -> Iterator[None]:
     except Exception as error:
         damaged = (
             isinstance(error, EOFError | zlib.error | lzma.LZMAError | zipfile.BadZipFile)
-            or type(error).__module__.startswith(("isal", "igzip", "zlib_ng"))
+            or type(error).__module__.startswith(("isal", "igzip", "zlib_ng", "backports.zstd", "compression", "_zstd"))
             or (isinstance(error, OSError) and error.errno is None)  # how gzip and bz2 report bad data
         )
         if not damaged:
@@ -85,7 +99,7 @@ def naming_damage(name: object) -> Iterator[None]:
 
 
 def decompressed(file: IO[bytes]) -> IO[bytes]:
-    """The content of a plain, gzip, bzip2 or xz stream, told apart by its first bytes."""
+    """The content of a plain, gzip, bzip2, xz or zstd stream, told apart by its first bytes."""
     head = file.read(8)
     file.seek(0)
     for magic, kind in _COMPRESSION.items():
@@ -96,15 +110,66 @@ def decompressed(file: IO[bytes]) -> IO[bytes]:
     return file
 
 
+def _main_member(archive: zipfile.ZipFile, path: Path) -> IO[bytes]:
+    """Beside it there may be notes, or the same thing in a poorer format (model.vec beside model.bin)."""
+    members = [m for m in archive.infolist() if not m.is_dir() and not _ZIP_NOTES.search(m.filename)]
+    if len({Path(member.filename).stem for member in members}) != 1:
+        names = ", ".join(member.filename for member in members[:5])
+        raise InputError(f"{path} holds {len(members)} files ({names}). Unzip it, and name those that you mean.")
+    try:
+        return archive.open(max(members, key=lambda member: member.file_size))
+    except RuntimeError as error:  # a password, or Windows' own compression method
+        raise InputError(f"{path} cannot be read as it is ({str(error)[:80]}). Unzip it first.") from None
+
+
 @contextmanager
-def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    """Read a file that may be compressed. Of a zip, the largest member is read: the others are READMEs."""
+def open_measured(path: Path) -> Iterator[tuple[IO[bytes], Callable[[], int]]]:
+    """`open_bytes`, and a function that tells how many of the bytes on disk have been read."""
     with ExitStack() as stack, naming_damage(path):
-        file: IO[bytes] = stack.enter_context(path.open("rb", buffering=1 << 20))
+        on_disk = stack.enter_context(path.open("rb", buffering=1 << 20))
+        file: IO[bytes] = on_disk
         if starts_with(path, ZIP_MAGIC):
             archive = stack.enter_context(zipfile.ZipFile(file))
-            file = stack.enter_context(archive.open(max(archive.infolist(), key=lambda member: member.file_size)))
-        yield stack.enter_context(decompressed(file))
+            file = stack.enter_context(_main_member(archive, path))
+        yield stack.enter_context(decompressed(file)), on_disk.tell
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    """Read a file that may be compressed. A zip must hold just the one."""
+    with open_measured(path) as (file, _):
+        yield file
+
+
+@contextmanager
+def create_bytes(path: Path, *, sweep: bool = True) -> Iterator[IO[bytes]]:
+    """Write a file atomically, compressed if its name says so. Equal content gives equal bytes."""
+    from xopen import xopen
+
+    if sweep:
+        _remove_leftovers(path)
+    with atomic_path(path) as partial, xopen(partial, "wb", threads=0) as file:
+        yield file
+
+
+@contextmanager
+def scratch_beside(path: Path) -> Iterator[IO[bytes]]:
+    """A file that is gone when the process is, on the disk that the output must fit on: /tmp is often small."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryFile(dir=path.parent) as file:
+        yield file
+
+
+def files_under(paths: PathLike | Iterable[PathLike], pattern: str = "") -> list[Path]:
+    """The files named, and those in the folders named whose names match `pattern`, in order of name."""
+    found = []
+    for path in (Path(name).expanduser() for name in listed(paths)):
+        inside = [p for p in sorted(path.rglob("*")) if p.is_file() and re.search(pattern, p.name, re.IGNORECASE)]
+        inside = [p for p in inside if not any(part.startswith(".") for part in p.relative_to(path).parts)]
+        if path.is_dir() and not inside:
+            raise InputError(f"{path} holds no file of the kind expected. Name the files themselves.")
+        found += inside or [existing_file(path)]
+    return list(dict.fromkeys(found))
 
 
 def sha256(path: Path) -> str:

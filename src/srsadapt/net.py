@@ -3,18 +3,23 @@
 import ipaddress
 import logging
 import os
-from collections.abc import Collection, Iterator
+import time
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from typing import Any
-from urllib.parse import urlsplit
+from typing import Any, TypeVar
+from urllib.parse import quote, urlsplit
 
 import requests
 from pyrate_limiter import Duration, Limiter, Rate
 from requests.adapters import HTTPAdapter
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential
 from urllib3.util import Retry
 
 from srsadapt.errors import InputError, SourceError
 from srsadapt.version import __version__
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 CONNECT_SECONDS = 3.0
 RETRIES = 3
@@ -104,7 +109,9 @@ class _GuardedAdapter(HTTPAdapter):
 class Client:
     """Calls to one service. Errors name the host and the cause, and never quote a URL, a header or a reply."""
 
-    def __init__(self, *, per_second: float | None = None, seconds: float = 15, retry: bool = True) -> None:
+    def __init__(
+        self, *, per_second: float | None = None, seconds: float = 15, retry: bool = True, contact: str = ""
+    ) -> None:
         policy = _PatientRetry(
             total=RETRIES if retry else 0,
             connect=int(retry),
@@ -116,7 +123,8 @@ class Client:
             retry_after_max=_LONGEST_RETRY_AFTER,
         )
         self._session = requests.Session()
-        self._session.headers["User-Agent"] = f"srsadapt/{__version__} {os.environ.get('SRSADAPT_CONTACT', '')}".strip()
+        operator = quote(contact or os.environ.get("SRSADAPT_CONTACT", ""), safe="@:/+ ")
+        self._session.headers["User-Agent"] = f"srsadapt/{__version__}" + f" ({operator})" * bool(operator)
         for scheme in ("http://", "https://"):
             self._session.mount(scheme, _GuardedAdapter(max_retries=policy))
         self._pace = Pace(per_second) if per_second else None
@@ -145,6 +153,26 @@ class Client:
         """The decoded reply, or None if its status is one of `missing`."""
         with self.open(method, url, missing, **options) as reply:
             return None if reply.status_code in missing else reply.json()
+
+
+def with_retries(call: Callable[[T], R], failure: type[SourceError] = SourceError) -> Callable[[T], R]:
+    """For services that fail under HTTP 200, or are called through a library that has no retries."""
+
+    def has_tried_enough(state: RetryCallState) -> bool:
+        # Silence gets one more try only, so that a machine with no network hears of it within seconds.
+        silent = state.outcome and isinstance(state.outcome.exception(), Unreachable)
+        return state.attempt_number > (1 if silent else RETRIES)
+
+    waits = wait_exponential(BACKOFF_SECONDS)
+    return Retrying(retry=retry_if_exception_type(failure), wait=waits, stop=has_tried_enough, reraise=True).wraps(call)
+
+
+def heed_retry_after(header: str) -> None:
+    time.sleep(min(int(header), _LONGEST_RETRY_AFTER) if header.isdecimal() else 0)
+
+
+class BadReply(SourceError):
+    """A failure that came under HTTP 200."""
 
 
 class Unreachable(SourceError):

@@ -23,6 +23,10 @@ def shown_by(display: Display) -> Iterator[None]:
         _displays.pop()
 
 
+def is_shown() -> bool:
+    return bool(_displays)
+
+
 @contextmanager
 def task(label: str, total: float | None = None, unit: str = "") -> Iterator[Advance]:
     """A piece of long work. Call the result with each amount done; with a `unit`, the rate is shown."""

@@ -6,11 +6,16 @@ from dataclasses import dataclass
 
 import regex
 
-# Control characters, and the invisible ones that pasting leaves. The joiners stay: Persian and Hindi spell with them.
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff]")
+# Colour codes, control characters, and the invisible ones that pasting leaves.
+# The joiners stay: Persian and Hindi spell with them.
+_UNSEEN = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff]"
+)
 _ACCENT = re.compile("[\u0300-\u036f]")
 # Hyphens join ("5-fluorouracil", "IL-2"), and so do points and commas between digits ("2,4-dinitrofenol", "0.5").
-_TOKEN = regex.compile(r"\w+(?:(?:[-‐‑·]|(?<=\d)[.,](?=\d))\w+)*")
+# A plus sign that ends a word belongs to it ("CD4+").
+_TOKEN = regex.compile(r"\w+(?:(?:[-‐‑·]|(?<=\d)[.,](?=\d))\w+)*(?:\++(?![\w+]))?")
+_SIGN = re.compile(r"\+|(?<=\w)-(?=\s|$)")
 _WORD = regex.compile(r"\w+")
 
 
@@ -57,9 +62,14 @@ def match_key(text: str) -> str:
     return " ".join(_WORD.findall(unaccent(text))) or text
 
 
+def signs(text: str) -> str:
+    """The marks of Rh- and CD4+, which `words` drops."""
+    return "".join(_SIGN.findall(text))
+
+
 def slug(name: str) -> str:
     """A name as part of a file name."""
-    return "-".join(words(name))
+    return "-".join(words(unaccent(name)))
 
 
 def counted(count: int, noun: str) -> str:

@@ -89,6 +89,10 @@ def test_validated(term, translation, names, lang, expected, tmp_path):
         ("headache", "", ["cefalea"], "es", ""),  # a terminology alone
         ("joint inflammation", "arteritis", ["artritis"], "es", ""),  # a fuzzy match
         ("cramp", "", ["crampe", "crampes"], "fr", ""),  # two cognates
+        ("measles", "", ["measles"], "es", "English"),
+        ("migraine", "", ["migraine"], "es", "English"),
+        ("eye", "mật", ["mắt"], "vi", ""),  # another tone is another word
+        ("Rh negative", "Rh+", ["RH-"], "es", ""),
         ("snoring", "snoring", ["snoring"], "es", "English"),
         ("ataxias", "", ["ataxia"], "ja", "English"),
         ("hypokalemia", "hiperpotasemia", ["hiperpotasemia"], "es", "opposite"),
@@ -161,6 +165,7 @@ def test_brands_go_by_spelling_and_never_mark_a_generic():
         "Dormilon PM": "",
         "Kalix": "potassium chloride",
         "Rash": "",
+        "ANA AND BENA": "ana; bena",
     }
     for name, ingredient in listed.items():
         lexicon.add_brand(name, ingredient, "list")
@@ -171,4 +176,4 @@ def test_brands_go_by_spelling_and_never_mark_a_generic():
     ]
     assert [find(text, []).certainty for text in ("Dormilon", "Febrax")] == ["likely", "likely"]
     assert find("rash", [Concept("x", english=["Rash"], kind="symptom")]).certainty == "likely"
-    assert [find(text, []) for text in ("zolamycin", "metamizole", "fever")] == [None] * 3
+    assert [find(text, []) for text in ("zolamycin", "metamizole", "fever", "Ana and Bena")] == [None] * 4

@@ -152,7 +152,7 @@ def test_second_opinions_conflicts_and_the_adjudicator(clinic):
 
 def test_a_reviewers_name_is_no_path(clinic):
     clinic.decide({"flushing": "accept"}, "../../Núñez, R.")
-    assert [path.name for path in (clinic.curation / "decisions").iterdir()] == ["núñez-r.tsv"]
+    assert [path.name for path in (clinic.curation / "decisions").iterdir()] == ["nunez-r.tsv"]
 
 
 def test_two_clones_merge_in_git_and_a_fresh_clone_takes_a_sheet(clinic, tmp_path):
@@ -220,3 +220,42 @@ def test_no_order_of_commands_loses_or_changes_a_decision(steps):
             term: answer for term, (_, answer) in expected.items()
         }
     shutil.rmtree(folder)
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ({"correction": "sí"}, "looks like a decision"),
+        ({"decision": "accept", "proposal": "acropáquía"}, "is now"),
+        ({"decision": "accept", "proposal": "hipocratismo?"}, "is now"),
+        ({"decision": "1", "alternative_1": "hipocratismo"}, "is now"),
+    ],
+)
+def test_words_in_the_wrong_column_are_neither_taken_nor_lost(answer, message, clinic):
+    with pytest.raises(srsadapt.InputError, match=message):
+        clinic.decide({"clubbing": answer})
+
+
+@pytest.mark.parametrize(
+    ("lang", "encoding", "wording"),
+    [("pl", "cp1250", "gorączka"), ("ru", "cp1251", "жар"), ("ja", "cp932", "熱"), ("fr", "utf-8", "accès d’étuve")],
+)
+def test_one_correction_in_a_sheet_of_english(lang, encoding, wording, tmp_path):
+    clinic = Clinic(tmp_path, lang=lang)
+    clinic.translate(translators="none", terminologies="none")
+    clinic.take(clinic.filled({"fever": {"correction": wording}}), encoding=encoding)
+    assert clinic.outcome("fever") == ("reviewed", wording)
+
+
+def test_a_hand_made_sheet_imported_again_overwrites_nothing(clinic):
+    old = [{"id": clinic.terms()["fever"].id, "decision": "", "correction": "calentura"}]
+    clinic.take(old)
+    clinic.decide({"fever": {"correction": "pirexia"}})
+    assert clinic.take(old).overtaken and clinic.outcome("fever") == ("reviewed", "pirexia")
+
+
+def test_a_sheet_that_was_taken_back_is_kept_for_another_import(clinic):
+    sheet = write_rows(clinic.curation / "review.csv", clinic.filled(ANSWERS))
+    clinic.take(sheet, "Sección")
+    srsadapt.undo_review("es", "seccion", workspace=clinic.workspace)
+    assert clinic.translate().sheet != sheet

@@ -109,7 +109,7 @@ def test_the_page_by_keyboard_across_a_closed_tab(clinic, tmp_path):
 
         page = open_page(context, path, events)
         assert (page.inner_text("#term"), page.inner_text("#count")) == ("flushing", "2 of 4 decided")
-        page.keyboard.type("n=why\n\n\n")
+        page.keyboard.type("n=why\n\n\n\n")
         assert page.is_visible("#done")
         entries = clinic.take(saved(page, tmp_path / "answers.csv")).entries
     assert [entry.content for entry in entries] == [

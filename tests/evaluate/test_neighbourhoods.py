@@ -132,3 +132,14 @@ def test_each_command_gives_json(model):
             json.loads(cli(arguments[0], "model.vec", *arguments[1:], "--json").stdout).get(key, [0])
             for key in ("results", "neighbors")
         )
+
+
+def test_a_word_is_not_its_own_neighbour_in_other_capitals():
+    path = write_vec("m.vec", {"febrex": [1, 0], "Febrex": [1, 0.1], "a": [1, 1], "b": [1, 2], "c": [1, 3]})
+    assert srsadapt.coherence(path, np.array(["FEBREX"])).results[0].share == 0
+    assert srsadapt.neighbors(path, "febrex", case="exact").neighbors[0].neighbor == "Febrex"
+
+
+def test_saving_groups_overwrites_nothing_else(model):
+    with pytest.raises(srsadapt.InputError, match="another name"):
+        srsadapt.outliers("model.vec", "drugs.txt", save_groups="model.vec")

@@ -113,6 +113,9 @@ def test_a_word_cut_inside_a_character_leaves_the_others_right(content):
         (b"2 2\na 1 2 3\nb 4 5 6\n", "where 2 belong"),
         (b"4 3\n" + TEXT[:-4], "cut short"),
         (TEXT[:-4], "cut short"),
+        (b"a 0.125 0.250\nb 0.375 0.5", "cut short"),
+        (b"1 2\nfever 0,5 0,25\n", "decimal commas"),
+        (b"fever cough 3\nrash itch 2\n", "not a model"),
         (b"1000000000000 3\n" + TEXT, "cut short"),
         (b"4 1000000000000\n" + TEXT, "limits"),
         (BINARY[:-5], "cut short"),
@@ -184,3 +187,11 @@ def test_real_fasttext_files_equal_their_tools(name, shared):
         del rows["</s>"]  # gensim gives it n-grams, and fastText does not
     for word, vector in (rows | embed(open_model(path), ["infección", "преступлениях", "zzz"]).with_subwords).items():
         assert vector == pytest.approx(reference[word], abs=1e-6)
+
+
+def test_a_zip_of_several_models_is_refused():
+    with zipfile.ZipFile("models.zip", "w") as archive:
+        archive.writestr("50d.txt", TEXT)
+        archive.writestr("100d.txt", TEXT)
+    with pytest.raises(InputError, match=r"50d.txt, 100d.txt.*Unzip"):
+        open_model("models.zip")

@@ -126,3 +126,9 @@ def test_a_sentence_transformer():
     assert (result.pairs_scored, result.spearman) == (3, pytest.approx(1))
     with pytest.raises(srsadapt.InputError, match="no vocabulary"):
         srsadapt.neighbors(f"hf:{folder}", "fiebre")
+
+
+def test_a_term_of_unknown_type_is_no_non_drug(world):
+    pairs = write("p.csv", "term1,term2,score,type1,type2\nw1,w2,1,drug,\nw3,w4,2,,disease\nw5,w6,3,drug,symptom\n")
+    groups = srsadapt.benchmark("good.vec", pairs).results[0].by_type
+    assert [score.pairs_scored for score in groups.values()] == [0, 2, 1, 0, 2]

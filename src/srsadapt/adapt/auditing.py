@@ -10,7 +10,7 @@ from srsadapt.adapt.judge.lookup import Lookup
 from srsadapt.adapt.judge.repair import everyday_english, singular
 from srsadapt.adapt.plan import Specs
 from srsadapt.adapt.store.sources import Sources
-from srsadapt.errors import SourceError
+from srsadapt.errors import InputError, SourceError
 from srsadapt.languages import Language, language
 from srsadapt.pairs import DEFAULT_SETS, PairSet, Side, english_sides, load_all, load_pairs
 from srsadapt.records import Record
@@ -58,6 +58,8 @@ def audit(
     terminologies: Specs = (),
 ) -> Audit:
     """`english` names the set that this one translates; the catalog's are tried if it has their CUIs."""
+    if scale and (len(scale) != 2 or scale[0] >= scale[1]):
+        raise InputError("The scale is the lowest score and then the highest, such as 0 10.")
     found = load_pairs(dataset)
     unchecked: list[str] = []
     originals = _originals(found, files.listed(english), unchecked)

@@ -11,6 +11,7 @@ from srsadapt import files
 from srsadapt.adapt.release.selection import Kept, select
 from srsadapt.adapt.review.answers import BadRow, check_unchanged
 from srsadapt.adapt.review.exporting import Sheet, sheet_format, write_form
+from srsadapt.adapt.review.history import take_back
 from srsadapt.adapt.review.importing import Imported, read_stamp, take_in
 from srsadapt.adapt.state import State
 from srsadapt.adapt.store.curation import Curation
@@ -135,9 +136,7 @@ def _score(value: float | str) -> str:
 
 
 def undo_ratings(lang: str, rater: str, import_id: str | None = None, *, workspace: files.PathLike = ".") -> Import:
-    curation = Curation(workspace, lang)
-    with curation.locked():
-        return Journal(curation.folder / "ratings").undo(rater, import_id)
+    return take_back(Curation(workspace, lang), "ratings", rater, import_id)
 
 
 def rating_agreement(lang: str, *, brands: str | None = None, workspace: files.PathLike = ".") -> RatingAgreement:

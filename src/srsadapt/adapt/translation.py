@@ -98,7 +98,11 @@ def _run(curation: Curation, options: Options, *, call_translators: bool) -> Tra
                 except SourceError as error:
                     failures.append(Failure(spec, str(error), _OTHER_TRANSLATORS))
             findings = judge(dossiers, proposals.by_term(project.translators), corpora, curation.lang)
-            write_findings(curation, _keeping_earlier(findings, curation) if lookup.failures else findings)
+            # What a terminology that has been replaced once settled does not stay, unless nothing at all answered.
+            same_sources = stored and set(stored.terminologies) <= set(project.terminologies)
+            if lookup.failures and (same_sources or lookup.heard_nothing):
+                findings = _keeping_earlier(findings, curation)
+            write_findings(curation, findings)
             state = State(curation)
             return Translation(summarise(state), write_review_sheet(state).path, failures)
 

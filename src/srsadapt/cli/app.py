@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from srsadapt import progress
-from srsadapt.cli import adapting, datasets, demo, evaluating, rating, reviewing
+from srsadapt.cli import adapting, corpus, datasets, demo, evaluating, rating, reviewing, training
 from srsadapt.cli.options import group
 from srsadapt.cli.terminal import Terminal
 from srsadapt.errors import SrsadaptError
@@ -21,6 +21,8 @@ app.add_typer(datasets.commands, name="datasets")
 app.add_typer(adapting.commands)
 app.add_typer(reviewing.commands, name="review")
 app.add_typer(rating.commands, name="rate")
+app.add_typer(corpus.commands, name="corpus")
+app.add_typer(training.commands)
 app.add_typer(evaluating.commands)
 
 

@@ -74,7 +74,7 @@ def benchmark(
 def neighbors(
     model: Annotated[str, typer.Argument(metavar="MODEL")],
     words: Annotated[list[str], typer.Argument(metavar="WORD...")],
-    k: Annotated[int, typer.Option("-k", "--k", min=1, help="How many neighbours.")] = 10,
+    k: Annotated[int, typer.Option("-k", "--k", min=1, max=1000, help="How many neighbours.")] = 10,
     case: Case = "fold",
     format: Format = "table",
     as_json: Json = False,

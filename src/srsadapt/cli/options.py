@@ -29,6 +29,9 @@ Brands = Annotated[
 ]
 SheetPath = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: in curation/<lang>/.")]
 Separator = Annotated[Literal[",", ";", "tab"], typer.Option(help="For CSV. Excel in much of Europe expects ;")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, which must see the same files.")
+]
 ImportId = Annotated[str | None, typer.Argument(help="From `srsadapt review history`. Default: the latest.")]
 
 

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from srsadapt.progress import log
+
 if TYPE_CHECKING:
     from srsadapt.report.table import Table
 
@@ -28,6 +30,9 @@ def print_tables(tables: Sequence["Table"], format: str = "table") -> None:
         from srsadapt.report.table import as_text
 
         sys.stdout.write(as_text(tables, format))
+        for table in tables:
+            if table.note and format != "markdown":
+                log.info(table.note)
         return
     import rich.table
     from rich import box

@@ -1,12 +1,13 @@
 """Exact nearest neighbours by cosine, in one pass over a model and in flat memory."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from srsadapt.errors import InputError
-from srsadapt.vectors import Model, WordModel, unit
+from srsadapt.vectors import Model, WordModel, key_form, unit
 
 _ROWS_AT_ONCE = 2_000
 
@@ -24,20 +25,23 @@ def with_vocabulary(model: Model) -> WordModel:
     return model
 
 
-def nearest(model: WordModel, queries: np.ndarray, own_rows: np.ndarray, k: int) -> Nearest:
-    """`own_rows` are the queries' rows, or -1: a word is not its own neighbour. Ties go to the earlier row."""
+def nearest(model: WordModel, queries: np.ndarray, own_keys: Sequence[str], fold: bool, k: int) -> Nearest:
+    """A query's own key, in any spelling that folds to it, is no neighbour. Ties go to the earlier row."""
+    queries_of = defaultdict(list)
+    for number, key in enumerate(own_keys):
+        queries_of[key_form(key, fold)].append(number)
     queries = unit(queries).astype(np.float32)
     best = np.full((len(queries), k), -np.inf, np.float32)
     keys = np.full((len(queries), k), None, object)
-    start = 0
-    for words, matrix in _batches(model):
+    for batch, (words, matrix) in enumerate(_batches(model)):
         cosines = queries @ unit(matrix).T
-        selves = np.flatnonzero((own_rows >= start) & (own_rows < start + len(words)))
-        cosines[selves, own_rows[selves] - start] = -np.inf
+        for column, key in enumerate(key_form("\0".join(words), fold).split("\0")):
+            if key in queries_of:
+                cosines[queries_of[key], column] = -np.inf
         cosines[:, ~matrix.any(axis=1)] = -np.inf
         # After the first batches, few rows beat a query's k-th best, so only those few are sorted.
         floor = best[:, -1]
-        if not start and len(words) > k:
+        if not batch and len(words) > k:
             floor = np.nextafter(np.partition(cosines, -k, axis=1)[:, -k], -np.inf)
         query, row = np.divmod(np.flatnonzero(cosines > floor[:, None]), len(words))
         changed = np.unique(query)
@@ -46,7 +50,6 @@ def nearest(model: WordModel, queries: np.ndarray, own_rows: np.ndarray, k: int)
         order = np.lexsort((-values, owners))
         top = order[np.searchsorted(owners[order], changed)[:, None] + np.arange(k)]
         best[changed], keys[changed] = values[top], np.concatenate([keys[changed].ravel(), words[row]])[top]
-        start += len(words)
     return Nearest(keys, best)
 
 

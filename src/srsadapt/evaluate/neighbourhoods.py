@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from srsadapt import files
 from srsadapt.errors import InputError, SourceError
 from srsadapt.evaluate.nearest import nearest, with_vocabulary
 from srsadapt.evaluate.term_types import Names, names_from
 from srsadapt.records import Record
 from srsadapt.text import clean
-from srsadapt.vectors import ModelSpec, embed, key_form, open_model, open_models, phrase_keys
+from srsadapt.vectors import ModelSpec, embed, folds, key_form, open_model, open_models, phrase_keys
+from srsadapt.version import __version__
 
 COHERENCE_SIZES = range(3, 11)
 MAX_NEIGHBOURS = 1_000
@@ -44,6 +46,7 @@ class CoherenceScore:
 class Coherence(Record):
     rows_field = "results"
     results: list[CoherenceScore]
+    signature: str
 
 
 def neighbors(model: ModelSpec, words: Sequence[str] | str, *, k: int = 10, case: str = "fold") -> Neighbors:
@@ -58,8 +61,8 @@ def neighbors(model: ModelSpec, words: Sequence[str] | str, *, k: int = 10, case
         raise InputError(
             f"{opened.name} has none of these words: {', '.join(words)}. Check the spelling and the language."
         )
-    rows = np.array([embedded.as_one_key[word].row if word in embedded.as_one_key else -1 for word in vectors])
-    keys, cosines = nearest(opened, np.array(list(vectors.values())), rows, k)
+    own = [embedded.as_one_key[word].key if word in embedded.as_one_key else word for word in vectors]
+    keys, cosines = nearest(opened, np.array(list(vectors.values())), own, folds(case), k)
     found = [
         Neighbor(word, rank, key.encode(errors="replace").decode(), float(cosine))
         for word, *row in zip(vectors, keys, cosines, strict=True)
@@ -82,21 +85,20 @@ def drug_list(drugs: Names | None) -> list[str]:
 
 def coherence(models: ModelSpec, drugs: Names | None = None, *, case: str = "fold") -> Coherence:
     """`drugs` is DrugBank's open vocabulary, or any list of names. A name counts if the model has it as one key."""
-    opened, names, fold = [with_vocabulary(model) for model in open_models(models)], drug_list(drugs), case == "fold"
+    fold, opened, names = folds(case), [with_vocabulary(model) for model in open_models(models)], drug_list(drugs)
     results = []
     for model in opened:
         spellings = [phrase_keys(name, model, fold) for name in names]
         listed = {key for keys in spellings for key in keys}
         known = {key: hit for key, hit in model.fetch(listed, fold).known.items() if hit.vector.any()}
-        hits = {hit.row: hit.vector for keys in spellings for hit in [known[key] for key in keys if key in known][:1]}
+        hits = {hit.key: hit.vector for keys in spellings for hit in [known[key] for key in keys if key in known][:1]}
         if not hits:
-            raise InputError(
-                f"{model.name} has none of the {len(names):,} names. Give a list in its language with --drugs FILE."
-            )
-        keys, _ = nearest(model, np.array(list(hits.values())), np.array(list(hits)), max(COHERENCE_SIZES))
+            advice = "Give a list in its language with --drugs FILE." if fold else "Check their capitals, or fold case."
+            raise InputError(f"{model.name} has none of the {len(names):,} names, such as {names[:1]}. {advice}")
+        keys, _ = nearest(model, np.array(list(hits.values())), list(hits), fold, max(COHERENCE_SIZES))
         is_drug = np.array([[key is not None and key_form(key, fold) in listed for key in row] for row in keys])
-        sizes = [k for k in COHERENCE_SIZES if keys[0, k - 1] is not None]
+        sizes = [k for k in COHERENCE_SIZES if None not in keys[:, k - 1]]
         if not sizes:
             raise InputError(f"{model.name} has too few words for {COHERENCE_SIZES[0]} neighbours.")
         results += [CoherenceScore(model.name, k, float(is_drug[:, :k].mean()), len(hits), len(names)) for k in sizes]
-    return Coherence(results)
+    return Coherence(results, f"list:{files.digest(*sorted(names), length=8)}|case:{case}|v:{__version__}")

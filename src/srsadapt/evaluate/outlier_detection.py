@@ -1,6 +1,5 @@
 """`outliers`: whether the non-drug lies furthest from a group of drugs (Camacho-Collados and Navigli, 2016)."""
 
-import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +17,7 @@ from srsadapt.progress import log
 from srsadapt.records import NOT_IN_JSON, Record
 from srsadapt.text import match_key
 from srsadapt.vectors import Embedded, Model, ModelSpec, WordModel, embed, open_models, unit
+from srsadapt.version import __version__
 
 MAX_GROUPS = 1_000_000
 _TIE = 1e-9
@@ -40,6 +40,7 @@ class OutlierScore:
 class Outliers(Record):
     rows_field = "results"
     results: list[OutlierScore]
+    signature: str
     groups: list[Group] = field(metadata=NOT_IN_JSON, repr=False)
 
 
@@ -65,13 +66,20 @@ def outliers(
     if not 1 <= count <= MAX_GROUPS:
         raise InputError(f"The number of groups is from 1 to {MAX_GROUPS:,}, not {count}.")
     opened = open_models(models)
+    if groups and (drugs is not None or curated is not None):
+        raise InputError("Saved groups are scored as they are. Give --groups, or --drugs and --outliers.")
     if groups:
         cases = outlier_groups.read_groups(groups)
         words = [word for group in cases for word in (group.outlier, *group.members)]
         embedded = {model.name: embed(model, words, case) for model in opened}
+        for name, found in embedded.items():
+            if found.missing:
+                log.warning(
+                    "%s lacks %d of the words: %s.", name, len(found.missing), ", ".join(list(found.missing)[:20])
+                )
     else:
         pools = {
-            "D-Rand": outlier_groups.random_words(opened, random.Random(seed)),
+            "D-Rand": outlier_groups.random_words(opened, seed),
             "D-Manu": outlier_groups.curated_outliers(lang) if curated is None else names_from(curated),
         }
         names = drug_list(drugs)
@@ -79,7 +87,8 @@ def outliers(
         cases = _new_groups(opened, embedded, names, pools, count, seed)
     if save_groups:
         outlier_groups.write_groups(save_groups, cases)
-    return Outliers([score for name, found in embedded.items() for score in _scores(name, cases, found.known)], cases)
+    scores = [score for name, found in embedded.items() for score in _scores(name, cases, found.known)]
+    return Outliers(scores, f"groups:{files.digest(*cases, length=8)}|case:{case}|v:{__version__}", cases)
 
 
 def _new_groups(
@@ -92,7 +101,9 @@ def _new_groups(
 ) -> list[Group]:
     """Only words that every model has are drawn, and a drug only if it is one key."""
     whole = [embedded[m.name].as_one_key if isinstance(m, WordModel) else embedded[m.name].known for m in models]
-    drugs = sorted({match_key(name): name for name in names if all(name in keys for keys in whole)}.values())
+    drugs = sorted(
+        {match_key(name): name for name in names if "|" not in name and all(name in keys for keys in whole)}.values()
+    )
     if len(drugs) < GROUP_DRUGS[0]:
         raise InputError(
             f"Only {len(drugs)} of the {len(names):,} drugs are in every model, and a group needs {GROUP_DRUGS[0]}. "
@@ -107,7 +118,7 @@ def _new_groups(
         if others:
             groups += outlier_groups.make_groups(name, drugs, others, count, seed)
         else:
-            log.warning("%s is left out: it has no outlier that every model knows.", name)
+            log.warning("%s is left out: no outlier is listed that every model knows. See --outliers.", name)
     if not groups:
         raise InputError("No outlier is in every model. Give a list in the models' language with --outliers FILE.")
     return groups

@@ -1,9 +1,12 @@
 """Groups of drugs with one word that does not belong: making, saving and reading them."""
 
+import heapq
 import random
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+from xxhash import xxh3_64_intdigest
 
 from srsadapt import files
 from srsadapt.errors import InputError, RowErrors
@@ -30,15 +33,17 @@ def curated_outliers(lang: str) -> list[str]:
     return [row[code] for row in rows if row[code]]
 
 
-def random_words(models: Sequence[Model], chance: random.Random) -> list[str]:
-    """A uniform sample of the first vocabulary's words, leaving out numbers, marks and words under three letters."""
-    model = next((model for model in models if isinstance(model, WordModel)), None)
-    pool: list[tuple[float, str]] = []
-    for block in model.blocks() if model else ():
-        pool += [(chance.random(), word) for word in block.labels.split("\0") if len(word) > 2 and word.isalpha()]
-        if len(pool) > 10 * _POOL:
-            pool = sorted(pool)[:_POOL]
-    return [word for _, word in sorted(pool)[:_POOL]]
+def random_words(models: Sequence[Model], seed: int) -> list[str]:
+    """A uniform sample of the vocabularies, leaving out numbers, marks and words under three letters.
+
+    A word's hash decides, so the sample does not depend on the order of the models or of their rows.
+    """
+    sample: set[str] = set()
+    for model in models:
+        blocks = model.blocks() if isinstance(model, WordModel) else ()
+        words = (word for block in blocks for word in block.labels.split("\0") if len(word) > 2 and word.isalpha())
+        sample.update(heapq.nsmallest(_POOL, words, key=lambda word: xxh3_64_intdigest(word.encode(), seed % 2**64)))
+    return sorted(sample)
 
 
 def make_groups(name: str, drugs: Sequence[str], others: Sequence[str], count: int, seed: int) -> list[Group]:
@@ -51,6 +56,8 @@ def make_groups(name: str, drugs: Sequence[str], others: Sequence[str], count: i
 
 
 def write_groups(path: files.PathLike, groups: Sequence[Group]) -> None:
+    if Path(path).is_file() and Path(path).stat().st_size and not files.starts_with(Path(path), b"set\toutlier\t"):
+        raise InputError(f"{path} exists, and is no file of groups. Give the groups another name.")
     rows = ((group.set, group.outlier, " | ".join(group.members)) for group in groups)
     files.write_atomically(Path(path), to_tsv(("set", "outlier", "members"), rows))
 
@@ -59,8 +66,8 @@ def read_groups(path: files.PathLike) -> list[Group]:
     groups, problems = [], []
     for row in read_table(path, _LAYOUT):
         members = tuple(filter(None, map(str.strip, row["members"].split("|"))))
-        if not row["outlier"] or len(members) < 2 or fold(row["outlier"]) in map(fold, members):
-            problems.append(f"{path}:{row.line}: a group is an outlier and two or more other members, split by |.")
+        if not row["outlier"] or not 2 <= len(members) == len(set(map(fold, members)) - {fold(row["outlier"])}):
+            problems.append(f"{path}:{row.line}: a group is an outlier and two or more different members, split by |.")
         groups.append(Group(row["set"] or Path(path).stem, row["outlier"], members))
     if problems:
         raise RowErrors(problems)

@@ -1,7 +1,8 @@
 """Whether each term of a pair set is a drug, a disease or a symptom."""
 
+import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,14 +12,14 @@ from srsadapt.languages import language
 from srsadapt.pairs import PairSet, Side, english_sides, load_pairs
 from srsadapt.progress import log
 from srsadapt.tables import read_names
-from srsadapt.text import match_key
+from srsadapt.text import clean, match_key
 
-Names = files.PathLike | Sequence[str]
+Names = files.PathLike | Iterable[str]
 
 
 def names_from(source: Names) -> list[str]:
     """A file of names, or the names themselves."""
-    return list(source) if isinstance(source, list | tuple | set) else read_names(source)  # type: ignore[arg-type]
+    return read_names(source) if isinstance(source, str | os.PathLike) else [clean(str(name)) for name in source]
 
 
 def has_types(pairs: PairSet) -> bool:
@@ -40,6 +41,8 @@ def with_types(sets: Sequence[PairSet], drugs: Names | None, terminologies: Sequ
         return side._replace(type=kind)
 
     new = {side: typed(side) for side in sides}
+    if listed is not None and not any(side.type == "drug" for side in new.values()):
+        log.warning("None of the %d drugs listed is a term of the pairs. Is the list in their language?", len(listed))
     return [
         replace(s, pairs=tuple(p._replace(first=new[p.first], second=new[p.second]) for p in s.pairs)) for s in sets
     ]
@@ -66,7 +69,7 @@ def _look_up(sides: Sequence[Side], specs: Sequence[str]) -> dict[Side, str]:
 
     queries = {side: Query(side.cui, side.english or side.text) for side in sides}
     concepts: dict[Query, list[Concept]] = defaultdict(list)
-    brands: set[str] = set()
+    drug_names: set[str] = set()
     for terminology in open_terminologies(specs, language("en")) if sides else ():
         try:
             for query, found in terminology.look_up(sorted(set(queries.values()))):
@@ -75,10 +78,10 @@ def _look_up(sides: Sequence[Side], specs: Sequence[str]) -> dict[Side, str]:
             raise SourceError(
                 f"{terminology.label} gave no types: {error}\nOr give the drugs with --drugs FILE."
             ) from None
-        brands.update(terminology.lexicon.brands)
+        drug_names.update(terminology.lexicon.brands, terminology.lexicon.generics)
     return {
         side: kind_of([c for c in concepts[query] if side.cui in c.cuis])
         or kind_of(concepts[query])
-        or ("drug" if match_key(query.text) in brands else "")
+        or ("drug" if match_key(query.text) in drug_names else "")
         for side, query in queries.items()
     }

@@ -19,8 +19,6 @@ from srsadapt.text import fold
 from srsadapt.vectors import Embedded, ModelSpec, embed, open_models, unit
 from srsadapt.version import __version__
 
-# The drug paper's rows, by how many of a pair's sides are drugs.
-TYPE_GROUPS = {"drug-drug": (2,), "drug-X": (1, 2), "drug-nonDrug": (1,), "nonDrug-nonDrug": (0,)}
 _WORST = 10
 
 
@@ -44,6 +42,8 @@ def benchmark(
     """
     if oov not in ("skip", "subword"):
         raise InputError(f'oov is "skip" or "subword", not "{oov}".')
+    if seed < 0:
+        raise InputError(f"The seed is 0 or more, not {seed}.")
     opened = open_models(models)
     sets = _named_apart(choose_sets(files.listed(datasets), lang, workspace))
     if find_types and not terminologies:
@@ -52,6 +52,8 @@ def benchmark(
         sets = with_types(sets, drugs, files.listed(terminologies))
     terms = [side.text for pairs in sets for pair in pairs.pairs for side in pair.sides]
     embedded = {model.name: embed(model, terms, case) for model in opened}
+    for name in (name for name, found in embedded.items() if terms and not found.known):
+        log.warning("%s has none of the terms. Is it a model of this language? See --lang and --case.", name)
     if oov == "subword" and (plain := [n for n, e in embedded.items() if e.with_subwords is None and e.missing]):
         log.warning("%s: no n-grams, so unseen words are still left out.", ", ".join(plain))
     results, comparisons = [], []
@@ -111,8 +113,10 @@ class _Scorer:
             pearson, spearman = (self._resampled.interval(self._defined.index(model), m) for m in range(len(MEASURES)))
             main = replace(main, pearson_interval=pearson, spearman_interval=spearman)
         single = np.array([all(" " not in side.text for side in pair.sides) for pair in pairs.pairs], bool)
-        drugs = np.array([sum(side.type == "drug" for side in pair.sides) for pair in pairs.pairs])
-        groups = TYPE_GROUPS if has_types(pairs) else {}
+        groups = _type_groups(pairs) if has_types(pairs) else {}
+        types = (
+            files.digest(*(side.type for pair in pairs.pairs for side in pair.sides), length=6) if groups else "none"
+        )
         scored = files.digest(*np.flatnonzero(self._shared).tolist(), length=6)
         return Result(
             **vars(main),
@@ -126,12 +130,11 @@ class _Scorer:
             own=own,
             single_words=self._score(cosines, self._shared & single),
             subword=None if found.with_subwords is None else self._score(self._cosines_of(found.with_subwords)),
-            by_type={
-                name: self._score(cosines, self._shared & np.isin(drugs, sides)) for name, sides in groups.items()
-            },
+            by_type={name: self._score(cosines, self._shared & among) for name, among in groups.items()},
             signature=(
                 f"set:{pairs.name}|edition:{pairs.edition}|lang:{pairs.lang or 'unknown'}|data:{pairs.digest}"
                 f"|scores:{pairs.scores or 'unknown'}|n:{main.pairs_scored}/{len(pairs.pairs)}|pairs:{scored}"
+                f"|types:{types}"
                 f"|{settings}|v:{__version__}"
             ),
             details=self._details(cosines, found) if details else None,
@@ -168,6 +171,14 @@ class _Scorer:
         return found
 
 
+def _type_groups(pairs: PairSet) -> dict[str, np.ndarray]:
+    """The drug paper's rows. A term of unknown type may be a drug, so it does not count as a non-drug."""
+    types = np.array([[side.type for side in pair.sides] for pair in pairs.pairs])
+    drugs, known = (types == "drug").sum(axis=1), (types != "").all(axis=1)
+    groups = {"drug-drug": drugs == 2, "drug-X": drugs > 0, "drug-nonDrug": known & (drugs == 1)}
+    return groups | {"nonDrug-nonDrug": known & (drugs == 0), "type unknown": ~known}
+
+
 def _percentiles(values: np.ndarray) -> np.ndarray:
     ordered = np.sort(values)
     return np.asarray(
@@ -187,6 +198,6 @@ def _corrected(comparisons: list[Comparison]) -> list[Comparison]:
 def _verdict(pairs: PairSet, comparisons: list[Comparison], models: int) -> str:
     tests = [c for c in comparisons if c.dataset == pairs.label and c.measure == "spearman"]
     if not tests:
-        return "no clear winner: too few shared pairs to compare"
+        return "no clear winner: too few shared pairs, or an undefined correlation"
     wins = Counter(test.model for test in tests if test.significant)
     return next((f"{model} is best" for model, count in wins.items() if count == models - 1), "no clear winner")

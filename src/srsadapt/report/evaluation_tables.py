@@ -26,7 +26,12 @@ def benchmark_tables(benchmark: Benchmark) -> list[Table]:
         rows = [(r.label, r.model, *map(_spearman, (*r.by_type.values(), r))) for r in typed]
         header = ("Set", "Model", *typed[0].by_type, "whole set")
         tables.append(
-            Table("Spearman by type of pair (pairs)", header, rows, "drug-X is every pair with a drug in it.")
+            Table(
+                "Spearman by type of pair (pairs)",
+                header,
+                rows,
+                "drug-X is every pair with a drug in it. With --drugs FILE, no type is unknown.",
+            )
         )
     if several:
         rows = [
@@ -120,6 +125,7 @@ def coherence_table(coherence: Coherence) -> Table:
             (model, Figure(found), *(figure(by_k.get(k), ".1f") for k in sizes))
             for (model, found), by_k in shares.items()
         ],
+        coherence.signature,
     )
 
 
@@ -138,7 +144,10 @@ def outliers_table(outliers: Outliers) -> Table:
     ]
     header = ("Model", "Set", "Size", "Groups", "Missing", "Accuracy", "OPP", "In-group cosine", "Outlier cosine")
     return Table(
-        "Outlier detection", header, rows, "Ties and groups with a missing word count as misses. By chance, OPP is 50."
+        "Outlier detection",
+        header,
+        rows,
+        f"Ties and groups with a missing word count as misses. By chance, OPP is 50.\n{outliers.signature}",
     )
 
 

@@ -1,6 +1,7 @@
 """The plots of the evaluations."""
 
 import math
+from collections.abc import Mapping
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -103,3 +104,17 @@ def draw_scatter(benchmark: Benchmark, figure: Figure) -> None:
         axes, colour = figure.add_subplot(rows, columns, place), COLOURS[models.index(result.model) % len(COLOURS)]
         axes.scatter([pair.score for pair in pairs], [pair.cosine or 0 for pair in pairs], 10, colour, alpha=0.5, lw=0)
         axes.set(title=f"{result.label}: {result.model}", xlabel="score in the set", ylabel="cosine")
+
+
+def draw_grid(scores: Mapping[tuple[int, int, int], float | None], criterion: str, figure: Figure) -> None:
+    """`scores` are by dimensions, window and minimum count: a panel for each count, and a line for each window."""
+    dims, windows, min_counts = (sorted(set(values)) for values in zip(*scores, strict=True))
+    figure.set_size_inches(1.5 + 3.6 * len(min_counts), 3.8)
+    panels = figure.subplots(1, len(min_counts), sharey=True, squeeze=False)[0]
+    for axes, min_count in zip(panels, min_counts, strict=True):
+        for place, window in enumerate(windows):
+            values = [math.nan if (score := scores[dim, window, min_count]) is None else score for dim in dims]
+            axes.plot(dims, values, "o-", color=COLOURS[place % len(COLOURS)], label=f"window {window}")
+        axes.set(title=f"minimum count {min_count}", xlabel="dimensions", xticks=dims)
+    figure.suptitle(criterion)
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center", frameon=False)

@@ -1,10 +1,11 @@
 """A table of results, and the text formats that it can take."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from srsadapt.tables import delimited, guard_formula
 from srsadapt.tables.markup import latex_table, markdown_table, markdown_text
+from srsadapt.text import clean
 
 
 class Figure(str):
@@ -41,7 +42,8 @@ def span(interval: Sequence[float] | None) -> Figure:
 def as_text(tables: Sequence[Table], format: str) -> str:
     """`format` is markdown, csv or latex."""
     parts = []
-    for table in tables:
+    for given in tables:
+        table = replace(given, rows=[[c if isinstance(c, Figure) else clean(c) for c in row] for row in given.rows])
         if format == "markdown":
             parts += [
                 f"### {markdown_text(table.title)}",

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from srsadapt import files
 from srsadapt.adapt.release.finalizing import Release, finalize
@@ -15,7 +16,7 @@ from srsadapt.evaluate.results import Benchmark, Result
 from srsadapt.progress import log
 from srsadapt.records import Record
 from srsadapt.studies.reporting import write_report
-from srsadapt.text import Tokenizer
+from srsadapt.training.run import train
 
 _LANG = "es"
 _REVIEWER = "starter sheet (model-labelled)"
@@ -62,21 +63,13 @@ def demo(folder: files.PathLike = "srsadapt-demo") -> Demo:
     log.info("3/5 Releasing")
     release = finalize(_LANG, workspace=workspace)
     log.info("4/5 Training two small models")
+    settings: dict[str, Any] = {"dim": 32, "window": 10, "min_count": 1, "sample": 5e-3, "threads": 1}
     models = [
-        _train(starter / "text-es.txt", workspace / "models" / f"{epochs}-epochs.vec", epochs) for epochs in (150, 10)
+        train(starter / "text-es.txt", workspace / "models" / f"{n}-epochs.vec", epochs=n, **settings).path
+        for n in (150, 10)
     ]
     log.info("5/5 Evaluating them")
     report = workspace / "report.html"
     return Demo(
         translation.status, release, write_report(models, report, lang=_LANG, workspace=workspace), page, report
     )
-
-
-def _train(text: Path, output: Path, epochs: int) -> Path:
-    from gensim.models import Word2Vec
-
-    sentences = list(map(Tokenizer(), text.read_text("utf-8").splitlines()))
-    model = Word2Vec(sentences, vector_size=32, window=10, min_count=1, sg=1, epochs=epochs, workers=1, sample=5e-3)
-    with files.atomic_path(output) as partial:
-        model.wv.save_word2vec_format(str(partial))
-    return output

@@ -1,6 +1,7 @@
 """`benchmark --report`: every intrinsic evaluation of some models, on one page."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -34,7 +35,11 @@ def write_report(
     path, opened = html_path(output), open_models(models)
     result, sections = evaluate_all(opened, datasets, **options)
     write_page(path, "Embedding report", sections)
-    return result
+    return (
+        result
+        if options.get("details")
+        else replace(result, results=[replace(r, details=None) for r in result.results])
+    )
 
 
 def evaluate_all(

@@ -1,7 +1,7 @@
 """Tables: those that users save or type, and those that srsadapt stores."""
 
 from srsadapt.tables.cells import MAX_CELL_CHARS, guard_formula, parse_numbers, unguard_formula
-from srsadapt.tables.encoding import decode, encoding_of
+from srsadapt.tables.encoding import decode, text_blocks
 from srsadapt.tables.names import read_names
 from srsadapt.tables.reading import Layout, Row, read_table
 from srsadapt.tables.stored import delimited, read_stored, to_tsv
@@ -12,12 +12,12 @@ __all__ = [
     "Row",
     "decode",
     "delimited",
-    "encoding_of",
     "guard_formula",
     "parse_numbers",
     "read_names",
     "read_stored",
     "read_table",
+    "text_blocks",
     "to_tsv",
     "unguard_formula",
 ]

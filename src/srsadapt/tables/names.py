@@ -25,17 +25,25 @@ _HEADINGS = (
 _TABLE = Layout("list", required=("name",), aliases={"name": _HEADINGS})
 
 
+def _columns(line: str) -> int:
+    """A comma between digits is part of a chemical name."""
+    return len(re.split(r"[\t;]|(?<!\d),|,(?!\d)", line.strip(" \t,;")))
+
+
 def read_names(path: files.PathLike) -> list[str]:
     data = read_bytes(Path(path))
     is_workbook = data.startswith(files.ZIP_MAGIC)
-    lines = [] if is_workbook else [line for line in re.split("[\r\n]", decode(data, path)) if line.strip(" \t,;")]
-    # Only the top can be a header: further down, "drug" and "name" are words like any other.
-    has_header = any(_TABLE.locate(re.split("[\t,;]", line)) for line in lines[:1]) or any(
-        len(cells := re.split("[\t,;]", line)) > 1 and _TABLE.locate(cells) for line in lines[:10]
-    )
-    if is_workbook or has_header:
+    text = "" if is_workbook else decode(data, path)
+    lines = [line for line in re.split("[\r\n]", text) if line.strip(" \t,;")]
+    # A header is at the top, or under a title and an empty line. Further down, "drug" is a word like any other.
+    starts = re.split(r"(?:\r\n|\n|\r(?!\n))[ \t,;]*[\r\n]", text.strip(), maxsplit=1)
+    tops = [
+        *(start.strip().splitlines()[0] for start in starts if start.strip()),
+        *(line for line in lines[:10] if _columns(line) > 1),
+    ]
+    if is_workbook or any(_TABLE.locate(re.split("[\t,;]", line)) for line in tops):
         names = [row["name"] for row in read_table(path, _TABLE, data=data)]
-    elif any("\t" in line.strip() for line in lines):
+    elif len(lines) > 1 and min(map(_columns, lines)) > 1:
         raise InputError(f'{path} has several columns. Put "name" above the one that holds the names.')
     else:
         names = [clean(line.strip(" \t,;").strip('"')) for line in lines if not line.startswith("#")]

@@ -12,6 +12,7 @@ from typing import Literal
 
 from srsadapt import files
 from srsadapt.errors import InputError, RowErrors
+from srsadapt.languages import Language
 from srsadapt.tables.cells import MAX_CELL_CHARS
 from srsadapt.tables.encoding import decode
 from srsadapt.text import clean, words
@@ -69,13 +70,18 @@ def read_bytes(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def read_table(path: files.PathLike, *layouts: Layout, data: bytes | None = None) -> list[Row]:
-    """The rows below the header of whichever layout the file has. `data` is its content, if already read."""
+def read_table(
+    path: files.PathLike, *layouts: Layout, data: bytes | None = None, lang: Language | None = None
+) -> list[Row]:
+    """The rows below the header of whichever layout the file has.
+
+    `data` is its content, if already read, and `lang` the language that it is likely to be written in.
+    """
     path = Path(path)
     data = read_bytes(path) if data is None else data
     if data.startswith((files.ZIP_MAGIC, _OLD_EXCEL_MAGIC)):
         return _from_workbook(path, data, layouts)
-    text = decode(data, path)
+    text = decode(data, path, lang)
     if not text.strip():
         raise InputError(f"{path} is empty; {layouts[0].describe()}.")
     for headed in (True, False):

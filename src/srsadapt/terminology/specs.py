@@ -39,7 +39,7 @@ def open_terminologies(specs: Sequence[str], lang: Language) -> list[Terminology
         elif obo.is_obo(path):
             ontologies.append(path)
         else:
-            rows = read_table(path, glossary.GLOSSARY, obo.TRANSLATIONS, glossary.BRAND_LIST)
+            rows = read_table(path, glossary.GLOSSARY, obo.TRANSLATIONS, glossary.BRAND_LIST, lang=lang)
             if not rows:
                 raise InputError(f"{path} has a header and nothing below it.")
             if rows[0].layout is obo.TRANSLATIONS:

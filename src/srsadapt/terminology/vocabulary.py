@@ -20,9 +20,13 @@ class Vocabulary:
         self._read = read
 
     @cached_property
+    def concepts(self) -> list[Concept]:
+        return list(self._read(self.lexicon))
+
+    @cached_property
     def _index(self) -> dict[str, list[Concept]]:
         index = defaultdict(list)  # CUIs start with a capital and name keys have none, so one table holds both
-        for concept in self._read(self.lexicon):
+        for concept in self.concepts:
             names = set(map(match_key, concept.english))
             for key in names.union(concept.cuis):
                 index[key].append(concept)

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 import requests as http
 from deep_translator import GoogleTranslator, exceptions
 from deep_translator.constants import GOOGLE_LANGUAGES_TO_CODES
-from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential
 
 from srsadapt import net
 from srsadapt.errors import SourceError
@@ -31,13 +30,7 @@ class Google:
         if self._code not in GOOGLE_LANGUAGES_TO_CODES.values():
             raise SourceError(f'Google does not offer the language "{self._code}"')
         net.require_reachable(self._url)
-        retrying = Retrying(
-            retry=retry_if_exception_type(SourceError),
-            wait=wait_exponential(net.BACKOFF_SECONDS),
-            stop=_has_tried_enough,
-            reraise=True,
-        )
-        return ask_each(retrying.wraps(self._ask), requests, _WORKERS)
+        return ask_each(net.with_retries(self._ask), requests, _WORKERS)
 
     def _ask(self, request: Request) -> str:
         self._pace.wait()
@@ -54,9 +47,3 @@ class Google:
         except (exceptions.RequestError, exceptions.BaseError):
             raise SourceError("Google answered with an error page") from None
         return checked(request, request.text if answer is None else answer)  # None: no letter in it to translate
-
-
-def _has_tried_enough(state: RetryCallState) -> bool:
-    # Silence gets one more try only, so that a machine with no network hears of it within seconds.
-    silent = state.outcome and isinstance(state.outcome.exception(), net.Unreachable)
-    return state.attempt_number > (1 if silent else net.RETRIES)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from srsadapt.errors import InputError
+from srsadapt.languages import Language
 from srsadapt.tables import Layout, read_table
 from srsadapt.text import fold
 from srsadapt.translators.model import Request
@@ -24,8 +25,8 @@ class KnownTranslations:
                 self._wordings["any", fold(english)][translation] += 1
 
     @classmethod
-    def from_file(cls, path: Path) -> "KnownTranslations":
-        rows = read_table(path, _LAYOUT)
+    def from_file(cls, path: Path, lang: Language) -> "KnownTranslations":
+        rows = read_table(path, _LAYOUT, lang=lang)
         if not rows:
             raise InputError(f"{path} has a header and no translations below it.")
         return cls((row["cui"].upper(), row["term"], row["translation"]) for row in rows if row["translation"])

@@ -25,7 +25,7 @@ def open_translator(spec: str, lang: Language) -> Translator:
     if kind == "none":
         return KnownTranslations([])
     if kind == "file" and argument:
-        return KnownTranslations.from_file(Path(argument))
+        return KnownTranslations.from_file(Path(argument), lang)
     if kind not in _ENGINES or (argument and not _ENGINES[kind][2]):
         raise InputError(f'"{kind}{":..." if argument else ""}" is not a translator. Choose from {_CHOICES}.')
     module, name, takes_argument = _ENGINES[kind]

@@ -71,7 +71,7 @@ class FastTextVectors(WordModel):
         others = [word for word in unseen if key_form(word, fold) not in rows]
         words = [word.encode(errors="surrogateescape") for word in (*(word for _, word in rows.values()), *others)]
         vectors = self._vectors(words, [row for row, _ in rows.values()], self._seek_rows)
-        known = {key: Hit(*place, vector) for (key, place), vector in zip(rows.items(), vectors, strict=False)}
+        known = {key: Hit(word, vector) for (key, (_, word)), vector in zip(rows.items(), vectors, strict=False)}
         composed = {word: vector for word, vector in zip(others, vectors[len(rows) :], strict=True) if vector.any()}
         return Found(known, composed if self._layout.settings.longest and self._layout.settings.buckets else None)
 
@@ -141,7 +141,13 @@ class FastTextVectors(WordModel):
         if version == 11 and settings.model == _SUPERVISED:
             settings = settings._replace(longest=0)  # as fastText does: those models had no n-grams
         size, words, classes, _tokens, pruned = unpack("<iiiqq") if modern else (*unpack("<iiiq"), -1)
-        if not (0 < settings.dim <= MAX_DIMENSIONS and 0 < words <= size and settings.buckets >= 0 and version <= 12):
+        if not (
+            0 < settings.dim <= MAX_DIMENSIONS
+            and 0 < words <= size
+            and settings.buckets >= 0
+            and version <= 12
+            and pruned < 2**31
+        ):
             raise self.damaged("its header is not one that fastText writes")
         labels, left, rest = [], words, b""
         for rest, keys in scan_records(file, b"\0", 9, size):  # noqa: B007

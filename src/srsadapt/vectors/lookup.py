@@ -10,7 +10,6 @@ from srsadapt.text import Tokenizer
 from srsadapt.vectors.encoder import Encoder
 from srsadapt.vectors.model import Hit, Model, WordModel, key_form
 
-CASES = ("fold", "exact")
 _AS_WRITTEN = Tokenizer(lowercase=False)
 
 
@@ -25,6 +24,12 @@ class Embedded:
         return self.with_subwords if oov == "subword" and self.with_subwords is not None else self.known
 
 
+def folds(case: str) -> bool:
+    if case not in ("fold", "exact"):
+        raise InputError(f'The case is "fold" or "exact", not "{case}".')
+    return case == "fold"
+
+
 def phrase_keys(term: str, model: Model, fold: bool) -> list[str]:
     """The keys under which a model may hold a whole term."""
     tokenizer = model.tokenizer or _AS_WRITTEN
@@ -34,9 +39,7 @@ def phrase_keys(term: str, model: Model, fold: bool) -> list[str]:
 
 
 def embed(model: Model, terms: Iterable[str], case: str = "fold") -> Embedded:
-    if case not in CASES:
-        raise InputError(f'The case is "fold" or "exact", not "{case}".')
-    fold, terms = case == "fold", list(dict.fromkeys(terms))
+    fold, terms = folds(case), list(dict.fromkeys(terms))
     if isinstance(model, Encoder):
         return Embedded(dict(zip(terms, model.encode([term.lower() if fold else term for term in terms]), strict=True)))
     assert isinstance(model, WordModel)

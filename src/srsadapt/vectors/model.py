@@ -16,7 +16,6 @@ ModelSpec = Any
 
 
 class Hit(NamedTuple):
-    row: int
     key: str  # as the model spells it
     vector: np.ndarray
 
@@ -39,7 +38,7 @@ class Block(NamedTuple):
 
 def key_form(text: str, fold: bool) -> str:
     """The form in which a model's key and a term's word are compared."""
-    return unicodedata.normalize("NFC", text.casefold() if fold else text).replace("\xa0", " ")
+    return unicodedata.normalize("NFC", text.casefold() if fold else text).replace("\xa0", " ").replace("’", "'")
 
 
 def decode_keys(data: bytes) -> str:
@@ -62,9 +61,9 @@ class WordModel(Model, ABC):
     def fetch(self, keys: Collection[str], fold: bool, unseen: Collection[str] = ()) -> Found:
         """The first row for each of `keys`, which are in `key_form`. `unseen` are the words to build from n-grams."""
         known: dict[str, Hit] = {}
-        for start, block, rows in self.candidates(keys, fold):
-            for row, key, vector in zip(rows, *block.read(rows), strict=True):
-                known.setdefault(key_form(key, fold), Hit(start + row, key, vector))
+        for _, block, rows in self.candidates(keys, fold):
+            for key, vector in zip(*block.read(rows), strict=True):
+                known.setdefault(key_form(key, fold), Hit(key, vector))
         return Found({key: hit for key, hit in known.items() if key in keys})
 
     def candidates(self, keys: Collection[str], fold: bool) -> Iterator[tuple[int, Block, list[int]]]:

@@ -78,6 +78,8 @@ def _open_file(path: Path) -> Model:
                 f"{path} says that it has {count:,} rows of {dim:,}. The limits are 1 to "
                 f"{MAX_DIMENSIONS:,} dimensions and at least one row."
             )
+        if count_numbers(row) < min(dim, 2) <= count_numbers(row.replace(b",", b".")):
+            raise InputError(f"{path} has decimal commas. Save it again with decimal points.")
         if count_numbers(row) < min(dim, 2):
             return BinaryVectors(path, dim, count)
         if (width := min(map(count_numbers, filter(bytes.strip, rest.split(b"\n")[:3])))) > dim:
@@ -85,6 +87,6 @@ def _open_file(path: Path) -> Model:
         return TextVectors(path, dim, count, row)
     # A key may end in a number ("type 2"), so the shorter of two rows gives the width.
     dim = min(count_numbers(first), count_numbers(row or first))
-    if not 0 < dim <= MAX_DIMENSIONS:
+    if not (row and 1 < dim <= MAX_DIMENSIONS):
         raise InputError(f"{path} is not a model: expected word2vec text or binary, GloVe, or fastText .vec or .bin.")
     return TextVectors(path, dim, None, first)

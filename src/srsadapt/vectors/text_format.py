@@ -15,7 +15,8 @@ from srsadapt.vectors.model import Block, WordModel, decode_keys
 BOM = b"\xef\xbb\xbf"
 MAX_ROW_BYTES = 1 << 22
 _BLOCK_BYTES = 1 << 20
-_FRACTION_AT_END = re.compile(rb"\s-?\d+\.\d+(e[-+]?\d+)?$")
+_COMPARED_ROWS = 10
+_FRACTION_AT_END = re.compile(rb"\s-?\d+\.\d{3,}(e[-+]?\d+)?$")
 
 
 def count_numbers(row: bytes) -> int:
@@ -41,19 +42,25 @@ class TextVectors(WordModel):
         ends: list[bytes] = []
         with files.open_bytes(self._path) as file, progress.task(f"Reading {self.name}", self._count) as advance:
             if self._count is not None:
-                file.readline()
+                next(line for line in file if line.removeprefix(BOM).strip())
             for rows in self._rows(file):
                 if not seen:
                     rows[0] = rows[0].removeprefix(BOM)
-                    self._parse(rows, [0])
+                    if not self._parse(rows, [0])[0][0] and rows[-1].startswith(self._separator):
+                        raise self.damaged("its rows start with a space where their word belongs")
                 labels = b"\n".join([row[: row.find(separator)] for row in rows]).replace(b"\0", b"\1")
                 yield Block(decode_keys(labels.replace(b"\n", b"\0")), partial(self._parse, rows))
-                seen, ends = seen + len(rows), rows[-1:]
+                seen, ends = seen + len(rows), (ends + rows[-_COMPARED_ROWS:])[-_COMPARED_ROWS:]
                 advance(len(rows))
         if self._count not in (None, seen):
             cut = ", so the file is cut short" if seen < (self._count or 0) else ""
             raise self.damaged(f"the header says {self._count:,} rows and there are {seen:,}{cut}")
         self._parse(ends, range(len(ends)))
+        if ends and not ends[-1][-1:].isspace():
+            # Tools end the last row, so this one was typed or is cut. Then its last number is the shortest.
+            *others, last = (len(number.partition(b".")[2]) for row in ends for number in row.split()[-self._dim :])
+            if last < min(others, default=0):
+                raise self.damaged("its last number has fewer digits than the others, so the file is cut short")
 
     def _rows(self, file: IO[bytes]) -> Iterator[list[bytes]]:
         # Iterating a buffer finds line ends several times faster than bytes.split does.

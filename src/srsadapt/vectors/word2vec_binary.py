@@ -25,7 +25,9 @@ class BinaryVectors(WordModel):
                     # Some writers put a line feed after each vector, and it then leads the next key.
                     labels = b"".join(keys)[:-1].replace(b" \n", b" ").removeprefix(b"\n")
                     if b"\0" in labels or b"\n" in labels:
-                        raise self.damaged(f"the rows do not have the header's {self._dim} dimensions")
+                        raise self.damaged(
+                            f"the rows do not have the header's {self._dim} dimensions, or a key has a space in it"
+                        )
                     yield Block(decode_keys(labels.replace(b" ", b"\0")), partial(self._read, data, keys))
                     seen += len(keys)
                     advance(len(keys))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from srsadapt.adapt.judge.repair import Speller, only_neighbour
 from srsadapt.terminology import Concept, Lexicon
-from srsadapt.text import match_key
+from srsadapt.text import match_key, words
 
 # Endings with which medicine coins its own words. An unknown word with one of them is no trade name.
 _MEDICAL_ENDING = re.compile(
@@ -45,6 +45,10 @@ class BrandFinder:
             return None
         names_a_concept = [c.kind for c in concepts if key in map(match_key, c.english)]
         if key in self._brands:
+            if set(key.split()) - {"and", "with"} <= set(words(self._brands[key][0])):
+                return None  # a combination that is sold under its ingredients' names
+            if key.partition(" ")[0] in self._never or len(key) <= 3:
+                return self._brand("likely", key, "it is listed as a trade name, and looks like none", concepts)
             if set(names_a_concept) - {"drug", ""}:
                 return self._brand("likely", key, "it is a trade name, and a medical term too", concepts)
             return self._brand("yes", key, "it is a trade name", concepts)

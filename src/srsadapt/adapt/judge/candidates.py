@@ -1,6 +1,7 @@
 """Every wording on offer for a term, with what speaks for and against it."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -13,7 +14,7 @@ from srsadapt.adapt.judge.usage import Usage
 from srsadapt.adapt.store.proposals import Proposal
 from srsadapt.languages import Language
 from srsadapt.terminology import Concept
-from srsadapt.text import fold, match_key, unaccent
+from srsadapt.text import fold, signs, unaccent, words
 
 
 @dataclass
@@ -52,9 +53,12 @@ def gather(dossier: Dossier, proposals: Sequence[Proposal], usage: Usage, lang: 
     found: dict[str, Candidate] = {}
     spellings: dict[str, list[str]] = {}
 
+    respelt = usage.respellings.get(english, ())
+    names = (name.text for concept in concepts_of(dossier) for name in concept.names)
+    key_of = _keys({*(proposal.translation for proposal in proposals), *names, *respelt, dossier.term.text})
+
     def candidate(text: str) -> Candidate:
-        key = match_key(text)
-        return found.get(key) or found.setdefault(key, Candidate(text))
+        return found.get(key_of[text]) or found.setdefault(key_of[text], Candidate(text))
 
     untranslated = (fold(english), fold(dossier.term.text))
     for proposal in proposals:
@@ -70,14 +74,13 @@ def gather(dossier: Dossier, proposals: Sequence[Proposal], usage: Usage, lang: 
                 entry.doubtful.append(f"{concept.source} ({name.doubt})")
             else:
                 (entry.namesakes if elsewhere else entry.sources).append(concept.source)
-                spellings.setdefault(match_key(name.text), []).append(name.text)
-    respelt = usage.respellings.get(english, ())
+                spellings.setdefault(key_of[name.text], []).append(name.text)
     for text in reversed(respelt):
         # The corpus knows the accents better than a translator that copied the English, or an untagged synonym.
         if not (entry := candidate(text)).translators and usage.count(text) > usage.count(entry.text):
             entry.text = text
     if dossier.is_brand:
-        found.pop(match_key(dossier.term.text), None)
+        found.pop(key_of[dossier.term.text], None)
     for key, entry in found.items():
         if key in spellings:
             entry.text = _best_spelling(spellings[key], entry)
@@ -85,6 +88,16 @@ def gather(dossier: Dossier, proposals: Sequence[Proposal], usage: Usage, lang: 
         entry.uses = usage.count(entry.text)
         entry.warnings = _warnings(english, entry, lang)
     return [entry for entry in found.values() if _is_worth_showing(entry)]
+
+
+def _keys(texts: set[str]) -> dict[str, str]:
+    """One key for the spellings of one wording. Accents may be left off, but other accents make another word."""
+    keys = {text: (" ".join(words(text)) or text) + signs(text) for text in texts}
+    accented = defaultdict(set)
+    for key in keys.values():
+        if not key.isascii():
+            accented[unaccent(key)].add(key)
+    return {text: min(accented[key]) if len(accented.get(key, ())) == 1 else key for text, key in keys.items()}
 
 
 def _best_spelling(names: list[str], entry: Candidate) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from srsadapt.adapt.judge.cognates import content_words, is_cognate, skeleton
 from srsadapt.languages import Language
-from srsadapt.text import fold, unaccent, words
+from srsadapt.text import fold, signs, unaccent, words
 
 _ENGLISH_PREFIX = re.compile(r"\b(?:(hyper|over(?=\w{4})|tachy|high\b)|(hypo|under(?=\w{4})|brady|low\b))")
 # How languages say "too much" and "too little": the Greek prefix in their spelling, or a word of their own.
@@ -24,9 +24,11 @@ _NATIVE = {
 _SCRIPTS_WITH_KNOWN_PREFIXES = ("Latn", "Jpan", "Hans", "Hant")
 # Endings of the Latin, Greek and international drug names that many languages write just as English does.
 _INTERNATIONAL = re.compile(
-    r".{1,3}|.*\d.*|.*(?<!a)in|.*(?:[ao]|ae|[eiou]s|[aeu]m|[aeioy]l|[aio]r|[ao]n|[aeiy]x|ab|id|ie|ue"
-    r"|[aeio]ne|[ai]de|[ai]te|[ao]se|[ou]me|ope|[ou]le|nce|ure|cer|ct)"
+    r".*(?<!a)in|.*(?:[ao]|ae|[iou]s|[tp]es|[ir]ies|[aeu]m|[aeioy]l|[aio]r|[ao]n|[aeiy]x|ab|id)"
 )
+# English took its words with a final e from French; few other languages spell them so.
+_FROM_FRENCH = re.compile(r".{3,}(?:[aeio]ne|[ai]de|[ai]te|[ao]se|[ou]me|ope|[ou]le|nce|ure|ue|ie|cer|ct)")
+_SPELT_AS_FRENCH = ("fr", "nl", "de")
 _PLAINLY_ENGLISH = re.compile(r".{2,}(?:ing|ness|less|ache|ship)s?|.*(?:ght|wh).*")
 
 
@@ -55,7 +57,8 @@ def prefix_warning(english: str, wording: str, lang: Language) -> str:
 
 def number_warning(english: str, wording: str) -> str:
     ours, theirs = (sorted(re.findall(r"\d+", unaccent(text))) for text in (english, wording))
-    return "the numbers differ from the English" if ours and theirs and ours != theirs else ""
+    differ = (ours and theirs and ours != theirs) or (signs(english) and signs(wording) not in ("", signs(english)))
+    return "the numbers or signs differ from the English" if differ else ""
 
 
 def leftover_english(english: str, wording: str, lang: Language, *, vouched: bool) -> list[str]:
@@ -71,7 +74,8 @@ def leftover_english(english: str, wording: str, lang: Language, *, vouched: boo
     shared = words(english)
     copied = [word for word in latin if word in shared]
     if vouched:
-        return [word for word in copied if is_plainly_english(word) or not _INTERNATIONAL.fullmatch(word)]
+        shapes = (_INTERNATIONAL, _FROM_FRENCH) if lang.code in _SPELT_AS_FRENCH else (_INTERNATIONAL,)
+        return [w for w in copied if is_plainly_english(w) or not any(shape.fullmatch(w) for shape in shapes)]
     return copied
 
 

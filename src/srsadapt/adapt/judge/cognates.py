@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from anyascii import anyascii
 
-from srsadapt.text import words
+from srsadapt.text import signs, words
 
 # Articles and the "of" that other languages put between two nouns: cáncer de colon.
 LINKING_WORDS = frozenset(words("of the de del la el los las du des le les di della dello do da dos das der van"))
@@ -48,11 +48,14 @@ _SOUNDS = [
     ]
 ]
 _LITERAL = re.compile(r".{1,3}|[ivx]+|.*\d.*")  # abbreviations, numerals and lone letters have no variants
+_END_OF_ALPHABETS = "\u1fff"  # after Latin, Greek and Cyrillic come scripts that spell a loan by its sound
 _SHORTEST_STEM = 4  # below it, the ending tells words apart: ileum, ilium
 
 
 @lru_cache(maxsize=1 << 18)
 def skeleton(word: str) -> str:
+    if max(word, default="") > _END_OF_ALPHABETS:
+        return word
     word = anyascii(word.translate(_BEFORE_ASCII)).lower()
     if _LITERAL.fullmatch(word):
         return word
@@ -73,7 +76,7 @@ def content_words(text: str) -> list[str]:
 def is_cognate(english: str, name: str) -> bool:
     """Word for word, in any order, with the same digits and lone letters in the same order."""
     ours, theirs = content_words(english), content_words(name)
-    if not ours or len(ours) != len(theirs) or _labels(ours) != _labels(theirs):
+    if not ours or len(ours) != len(theirs) or _labels(ours) != _labels(theirs) or signs(english) != signs(name):
         return False
     return sorted(map(skeleton, ours)) == sorted(map(skeleton, theirs))
 

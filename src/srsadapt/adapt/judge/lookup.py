@@ -49,6 +49,10 @@ class Lookup:
         self._asked: set[Query] = set()
         self._down: set[str] = set()
 
+    @property
+    def heard_nothing(self) -> bool:
+        return len(self._down) == len(self._terminologies)
+
     def dossiers(self, terms: Collection[Term]) -> list[Dossier]:
         self._ask(Query(term.cui, term.text) for term in terms)
         lexicon = Lexicon()

@@ -1,6 +1,5 @@
 """How often a corpus in the target language writes each wording, and which cognates of the English it has."""
 
-import codecs
 import heapq
 import string
 from collections import Counter, defaultdict
@@ -12,10 +11,9 @@ from pathlib import Path
 from srsadapt import files, progress
 from srsadapt.adapt.judge.cognates import LINKING_WORDS, content_words, skeleton
 from srsadapt.languages import Language
-from srsadapt.tables import encoding_of
+from srsadapt.tables import text_blocks
 from srsadapt.text import fold, words
 
-_BLOCK_BYTES = 1 << 22
 _SPELLINGS_PER_WORD = 4
 _LONGEST_RESPELT = 3  # words
 _UNSPACED_SCRIPTS = ("Jpan", "Hans", "Hant", "Thai", "Khmr", "Laoo", "Mymr")
@@ -64,14 +62,12 @@ def _measure(
 def _blocks(corpora: Sequence[Path], label: str) -> Iterator[bytes]:
     """The text folded, with spaces for punctuation, in blocks that start and end with a space."""
     for path in corpora:
-        with files.open_bytes(path) as file, progress.task(f"{label} in {path.name}") as advance:
-            decoder = None
-            while data := file.read(_BLOCK_BYTES) + file.readline(_BLOCK_BYTES):
-                decoder = decoder or codecs.getincrementaldecoder(encoding_of(data, path))("replace")
-                block = f" {fold(decoder.decode(data))} ".encode().translate(_TO_SPACES)
+        with progress.task(f"{label} in {path.name}", path.stat().st_size) as advance:
+            for text, size in text_blocks(path):
+                block = f" {fold(text)} ".encode().translate(_TO_SPACES)
                 for mark in _WIDE_PUNCTUATION:
                     block = block.replace(mark, b" ")
-                advance(len(data))
+                advance(size)
                 yield block
 
 

@@ -49,6 +49,8 @@ def dataset_card(state: State, manifest: Manifest, dropped: Sequence[Dropped], r
         for name, info in state.project.sets.items()
     ]
     brands = "dropped" if manifest.brands == "drop" else "replaced by their ingredient, where its name is settled"
+    if overruled := sum(t.status == "reviewed" and t.finding.evidence.brand == "yes" for t in state.terms.values()):
+        brands += f", apart from {overruled} that a reviewer kept by giving a translation"
     sections = [
         f"# Medical word pairs in {state.curation.lang.name}{' (draft)' if manifest.draft else ''}",
         f"Version {markdown_text(manifest.version)}. Made with srsadapt. {_SCORES[manifest.scores]} "

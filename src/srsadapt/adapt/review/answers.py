@@ -3,11 +3,13 @@
 import re
 from contextlib import suppress
 
+from anyascii import anyascii
+
 from srsadapt.adapt.store.exports import Offer
 from srsadapt.adapt.store.journal import NOTE
 from srsadapt.pairs.pair_file import MAX_TERM_CHARS
 from srsadapt.tables import Row, unguard_formula
-from srsadapt.text import match_key, unaccent
+from srsadapt.text import fold, match_key, unaccent
 
 _WORDS = {
     "accept": (
@@ -25,7 +27,7 @@ _WORDS = {
 }
 _VERDICTS = {unaccent(word): verdict for verdict, words in _WORDS.items() for word in words.split(", ")}
 _CROSSES = ("x", "×", "✗", "✘")
-_LOST_LETTERS = re.compile(r"\ufffd|[a-z][ÃÂ]|\?\?|\?\w|\w\?[-\w]|(?<!\w)\?(?!\w)")
+_LOST_LETTERS = re.compile(r"\ufffd|[a-z][ÃÂ√]|\?\?|\?\w|\w\?[-\w]|(?<!\w)\?(?!\w)")
 _SPREADSHEET_ERROR = re.compile(r"#(N/[AD]|[¿¡]?[A-Z/0]+[?!])|Err:\d+")
 _CHOICES = "accept, 1, 2, exclude, brand or unsure"
 
@@ -38,7 +40,7 @@ def is_garbled(text: str) -> bool:
     """Whether letters were lost, or UTF-8 was read as a Western code page, on the way through a spreadsheet."""
     if _LOST_LETTERS.search(text):
         return True
-    for code_page in () if text.isascii() else ("cp1252", "latin-1", "mac-roman"):
+    for code_page in () if text.isascii() else ("cp1252", "latin-1"):
         with suppress(UnicodeError):
             text.encode(code_page).decode("utf-8")
             return True
@@ -48,10 +50,16 @@ def is_garbled(text: str) -> bool:
 def check_unchanged(row: Row, column: str, exported: str) -> None:
     """A changed cell means an edit in the wrong place, columns sorted apart, or a file read in the wrong encoding."""
     cell = row[column]
-    if cell in ("", exported) or exported == unguard_formula(cell) or unaccent(cell) == exported.lower():
+    if not cell or fold(exported) in (fold(cell), fold(unguard_formula(cell))):
         return
-    if not exported.isascii() and (is_garbled(cell) or "?" in cell):
-        return  # we know what it was
+    # Letters that a code page lacks come back as question marks, or without their accents. We know what they were.
+    if len(cell) == len(exported) and all(
+        ours == theirs or (not ours.isascii() and (theirs in "?\ufffd" or theirs == anyascii(ours)))
+        for ours, theirs in zip(exported, cell, strict=True)
+    ):
+        return
+    if not exported.isascii() and "?" not in cell and is_garbled(cell):
+        return
     raise BadRow(
         f'{column} was "{exported}" and is now "{cell}". Put your own wording under correction, and leave {column} '
         "as it was; if you did not change it, save the sheet as .xlsx or CSV UTF-8"
@@ -67,10 +75,13 @@ def read_answer(row: Row, offer: Offer) -> tuple[str, str, str] | None:
     if correction in ("1", "2") and verdict in ("", "accept", "replace", correction):
         verdict, correction = correction, ""
     _check_wording(correction)
+    if not verdict and correction and (correction.isdigit() or unaccent(correction) in (*_VERDICTS, *_CROSSES)):
+        raise BadRow(f'correction "{correction}" looks like a decision. Move it; or write accept, if it is the wording')
     if verdict in ("1", "2"):
         picked = offer.alternative_1 if verdict == "1" else offer.alternative_2
         if not picked:
             raise BadRow(f"this row has no alternative {verdict}")
+        check_unchanged(row, f"alternative_{verdict}", picked)
         if correction and match_key(correction) != match_key(picked):
             raise BadRow(f'it has both alternative {verdict} and the correction "{correction}". Keep one')
         return offer.means, correction or picked, note

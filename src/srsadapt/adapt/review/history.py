@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from srsadapt import files
 from srsadapt.adapt.state import State
 from srsadapt.adapt.store.curation import Curation
+from srsadapt.adapt.store.exports import Exports
 from srsadapt.adapt.store.journal import ADJUDICATOR, Import, Journal
 from srsadapt.records import Record
 from srsadapt.stats.agreement import nominal_alpha
@@ -37,9 +38,14 @@ def review_history(lang: str, *, workspace: files.PathLike = ".") -> Imports:
 
 def undo_review(lang: str, reviewer: str, import_id: str | None = None, *, workspace: files.PathLike = ".") -> Import:
     """Take back a reviewer's latest import, or the one named. The history keeps it."""
-    curation = Curation(workspace, lang)
+    return take_back(Curation(workspace, lang), "decisions", reviewer, import_id)
+
+
+def take_back(curation: Curation, journal: str, person: str, import_id: str | None) -> Import:
     with curation.locked():
-        return Journal(curation.folder / "decisions").undo(reviewer, import_id)
+        undone = Journal(curation.folder / journal).undo(person, import_id)
+        Exports(curation).forget_imports()
+        return undone
 
 
 def review_agreement(lang: str, *, workspace: files.PathLike = ".") -> ReviewAgreement:

@@ -61,7 +61,7 @@ def take_in(
             f'{path} is the review page, which holds no answers. Import the file that its "Save" button gives.'
         )
     try:
-        rows = read_table(path, layout, data=data)
+        rows = read_table(path, layout, data=data, lang=curation.lang)
     except RowErrors as error:
         raise RowErrors(error.problems, "Nothing was imported.") from None
     read = reader_for(rows)
@@ -80,7 +80,7 @@ def take_in(
     new, known, overtaken = journal.sort_out(entry for _, entry in entries.values())
     journal.append(new)
     if not overtaken:
-        Exports(curation).mark_spent(hashlib.sha256(data).hexdigest())
+        Exports(curation).mark_imported(hashlib.sha256(data).hexdigest())
     newest = max((entry.exported for entry in journal.live()), default="")
     return Imported(
         new[0].time if new else "",

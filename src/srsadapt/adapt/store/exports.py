@@ -1,6 +1,7 @@
 """What each exported sheet offered, so that an answer can be tied to the words that the clinician saw."""
 
 import re
+import shutil
 from collections.abc import Callable, Mapping
 from itertools import count
 from pathlib import Path
@@ -53,9 +54,13 @@ class Exports:
         rows = read_stored(self._folder / f"{stamp.offers}.tsv", ("id", *Offer._fields))
         return {term_id: Offer(*fields) for term_id, *fields in rows}
 
-    def mark_spent(self, sha256: str) -> None:
+    def mark_imported(self, sha256: str) -> None:
         """Note that a file with these bytes holds no work that the workspace lacks."""
-        files.write_atomically(self._folder / "spent" / sha256, b"")
+        files.write_atomically(self._folder / "imported" / sha256, b"")
+
+    def forget_imports(self) -> None:
+        """After an import is taken back, its sheet is the way to import it again."""
+        shutil.rmtree(self._folder / "imported", ignore_errors=True)
 
     def write_sheet(self, wanted: Path, write: Callable[[Path], None], *, replaceable: bool = True) -> Path:
         """Write a sheet at `wanted`, or beside it if the file there may hold work that is not yet imported."""
@@ -66,7 +71,7 @@ class Exports:
         with files.atomic_path(path) as partial:
             write(partial)
             if replaceable:
-                self.mark_spent(files.sha256(partial))
+                files.write_atomically(self._folder / "blank" / files.sha256(partial), b"")
         if path != wanted:
             log.warning("%s may hold work that is not imported yet, so it is kept. The new sheet is %s.", wanted, path)
         return path
@@ -74,4 +79,4 @@ class Exports:
     def _is_free(self, path: Path) -> bool:
         if not path.exists():
             return True
-        return path.is_file() and (not path.stat().st_size or (self._folder / "spent" / files.sha256(path)).exists())
+        return path.is_file() and (not path.stat().st_size or any(self._folder.glob(f"*/{files.sha256(path)}")))

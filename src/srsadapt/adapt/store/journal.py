@@ -105,8 +105,9 @@ class Journal:
                 e for e in history.get((row.id, row.role, voice), ()) if (e.verdict == NOTE) == (row.verdict == NOTE)
             ]
             last = earlier[-1] if earlier else None
-            seen_before = any((e.content, e.exported) == (row.content, row.exported) for e in earlier)
             undated = row.exported == row.time
+            sent_as = ((e.content, "" if e.exported == e.time else e.exported) for e in earlier)
+            seen_before = (row.content, "" if undated else row.exported) in sent_as
             if last and last.content == row.content and (undated or row.exported <= last.exported):
                 known.append(row)
             elif last and (seen_before or (row.exported < last.exported and row.verdict != NOTE)):

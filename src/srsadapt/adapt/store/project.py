@@ -23,6 +23,13 @@ class SetInfo:
     licence: str = ""
     citation: str = ""
 
+    def __post_init__(self) -> None:
+        if not all(isinstance(text, str) for text in (self.source, self.measures, self.licence, self.citation)):
+            raise InputError("a set's source, measures, licence and citation are texts in quotes.")
+        is_range = isinstance(self.scale, list) and len(self.scale) == 2
+        if self.scale and not (is_range and all(isinstance(end, int | float) for end in self.scale)):
+            raise InputError(f"a set's scale is two numbers, such as [0, 10], not {self.scale!r}.")
+
 
 @dataclass(frozen=True)
 class Policy:

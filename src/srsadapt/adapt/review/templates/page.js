@@ -54,7 +54,9 @@ function decide(decision) {
   const correction = ["brand", "unsure"].includes(decision) ? before.correction : "";
   remember();
   store(current, { ...before, decision, correction });
-  advance();
+  if (decision !== "unsure") return advance();
+  show(current);
+  $("note").focus(); // to say why; Enter then moves on
 }
 
 function advance() {
@@ -172,14 +174,14 @@ function onFieldKey(event) {
     const found = field.value.trim() && event.key === "Enter" ? matches()[0] : undefined;
     field.value = "";
     show(found ?? current);
-  } else if (field.id === "correction" && event.key === "Enter" && field.value.trim()) {
+  } else if (event.key === "Enter" && isDecided(terms[current])) {
     advance();
   }
 }
 
 const KEYS = {
-  // Enter on a term that has the reviewer's own wording moves on, and does not put the proposal in its place.
-  enter: () => (answerOf(terms[current]).correction.trim() ? advance() : decide("accept")),
+  // Enter on a term that has an answer moves on, and does not put the proposal in its place.
+  enter: () => (isDecided(terms[current]) ? advance() : decide("accept")),
   a: () => decide("accept"),
   1: () => decide("1"),
   2: () => decide("2"),

@@ -1,0 +1,1 @@
+"""Training text from PubMed, DrugBank, SciELO, Wikipedia and plain files, through one cleaning path."""

@@ -1,0 +1,1 @@
+"""Making corpora, and training embeddings on them."""

@@ -1,0 +1,119 @@
+"""Models as other tools open them."""
+
+import io
+import struct
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+from numba import njit
+
+from srsadapt import files, progress
+from srsadapt.errors import InputError
+from srsadapt.training.settings import Settings
+from srsadapt.training.trained import Ngrams, Trained
+from srsadapt.vectors import fasttext_binary
+from srsadapt.vectors.ngrams import ngram_buckets
+
+FORMATS = ("vec", "word2vec", "fasttext")
+_ROWS_AT_ONCE = 2_000
+_LONGEST_NUMBER = 14  # " -1234.123456", as numbers are under Diverged.LIMIT times a few
+
+
+def format_of(path: Path, format: str | None, settings: Settings) -> str:
+    """The format asked for, else text; but a name with .bin gets the algorithm's own binary format."""
+    if format not in (None, *FORMATS):
+        raise InputError(f'The format is one of {", ".join(FORMATS)}, not "{format}".')
+    if path.is_dir() or path.suffix.lower() in (".zip", ".ftz"):
+        raise InputError(f"{path}: give the model a file name, such as model.vec or model.bin.")
+    return format or (settings.algorithm if ".bin" in map(str.lower, path.suffixes[-2:]) else "vec")
+
+
+def write_model(model: Trained, settings: Settings, path: Path, format: str) -> None:
+    with files.create_bytes(path) as file:
+        if format == "fasttext":
+            return _write_fasttext(model, settings, file)
+        file.write(b"%d %d\n" % model.vectors.shape)
+        for start in progress.track(starts := range(0, len(model.words), _ROWS_AT_ONCE), "Writing", len(starts)):
+            block = np.ascontiguousarray(model.vectors[start : start + _ROWS_AT_ONCE], "<f4")
+            rows = _text_rows(block) if format == "vec" else [b" %b\n" % row.tobytes() for row in block]
+            words = model.words[start : start + _ROWS_AT_ONCE]
+            file.write(b"".join([word.encode() + row for word, row in zip(words, rows, strict=True)]))
+    return None
+
+
+def _text_rows(block: np.ndarray) -> list[bytes]:
+    text = np.empty(block.size * _LONGEST_NUMBER + len(block), np.uint8)
+    return io.BytesIO(text[: _print_numbers(block, text)].data).readlines()
+
+
+@njit(cache=True, error_model="numpy")
+def _print_numbers(block: np.ndarray, text: np.ndarray) -> int:
+    """Each number after a space, with six decimals. Python's own formatting would take longer than some trainings."""
+    at = 0
+    for row in block:
+        for value in row:
+            millionths = np.uint64(min(abs(np.float64(value)), 99_999.0) * 1e6 + 0.5)
+            text[at], text[at + 1] = 32, 45  # a space, and a minus that stays only if it is needed
+            at += 1 + (value < 0)
+            whole, end = millionths // np.uint64(10_000_000), at + 8
+            while whole:
+                whole, end = whole // np.uint64(10), end + 1
+            for place in range(end - 1, at - 1, -1):
+                if place == end - 7:
+                    text[place] = 46
+                else:
+                    text[place] = np.uint64(48) + millionths % np.uint64(10)
+                    millionths //= np.uint64(10)
+            at = end
+        text[at] = 10
+        at += 1
+    return at
+
+
+def _write_fasttext(model: Trained, settings: Settings, file: IO[bytes]) -> None:
+    size, ngrams = len(model.words), model.ngrams or Ngrams(model.vectors[:1], np.empty(0, int))
+    buckets = len(ngrams.row_of_bucket)
+    header = fasttext_binary.Settings(
+        *(settings.dim, settings.window, settings.epochs, min(settings.min_count, 2**31 - 1), settings.negatives),
+        word_ngrams=1,
+        loss=2,  # negative sampling
+        model=1 if settings.cbow else 2,
+        buckets=buckets,
+        shortest=settings.min_n if buckets else 0,
+        longest=settings.max_n if buckets else 0,
+        rate_updates=100,
+        sampling=settings.sample,
+    )
+    words = [word.encode() for word in model.words]
+    file.write(fasttext_binary.MAGIC + struct.pack("<i", 12) + fasttext_binary.SETTINGS.pack(*header))
+    file.write(struct.pack("<iiiqq", size, size, 0, model.counts.sum(), -1))
+    file.write(
+        b"".join(word + struct.pack("<xqb", count, 0) for word, count in zip(words, model.counts.tolist(), strict=True))
+    )
+    file.write(struct.pack("<?qq", False, size + buckets, settings.dim))
+    with progress.task("Writing", size + buckets) as advance:
+        for start in range(0, size, _ROWS_AT_ONCE):
+            stop = start + _ROWS_AT_ONCE
+            file.write(_own_rows(words[start:stop], model.vectors[start:stop], ngrams, header).data)
+            advance(_ROWS_AT_ONCE)
+        block = np.empty((_ROWS_AT_ONCE, settings.dim), "<f4")
+        for start in range(0, buckets, _ROWS_AT_ONCE):
+            rows = ngrams.row_of_bucket[start : start + _ROWS_AT_ONCE]
+            block.fill(0)
+            block[np.flatnonzero(rows >= 0)] = ngrams.rows[rows[rows >= 0]]
+            file.write(block[: len(rows)].data)
+            advance(len(rows))
+    file.write(struct.pack("<?qq", False, size, settings.dim))
+    file.writelines(model.contexts[start : start + _ROWS_AT_ONCE].tobytes() for start in range(0, size, _ROWS_AT_ONCE))
+
+
+def _own_rows(words: list[bytes], vectors: np.ndarray, ngrams: Ngrams, header: fasttext_binary.Settings) -> np.ndarray:
+    """Readers take the mean of a word's own row and its n-grams'. This is the own row that makes it `vectors`."""
+    from scipy.sparse import csr_array
+
+    owners, buckets = ngram_buckets(words, header.shortest, header.longest, header.buckets)
+    rows, places = np.unique(ngrams.row_of_bucket[buckets], return_inverse=True)
+    uses = csr_array((np.ones(len(owners), np.float32), (owners, places)), shape=(len(words), len(rows)))
+    parts = np.bincount(owners, minlength=len(words))[:, None] + 1
+    return np.ascontiguousarray(parts * vectors - uses @ ngrams.rows[rows], "<f4")

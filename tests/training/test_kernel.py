@@ -1,0 +1,91 @@
+"""The kernel against plain NumPy."""
+
+import numpy as np
+import pytest
+
+from srsadapt.training.native import engine, kernel
+from srsadapt.training.native.simd import aligned_rows
+from srsadapt.training.native.subwords import word_parts
+from srsadapt.training.settings import settings_from
+from srsadapt.training.trained import Prepared
+from srsadapt.vectors.ngrams import ngram_buckets
+
+WORDS = ["fiebre", "fiebres", "tosferina", "lalalalala", "niño", "negative"]
+LINES = [[0, 1, 2, 3, 4], [2], [4, 0, 3]]
+
+
+def plain_sgd(rows_of, inputs, outputs, cbow, rate):
+    """A window of 1, and the last word as the one negative. With n-grams, a word is written back as it leaves."""
+    stream = [(number, word) for number, line in enumerate(LINES) for word in line]
+    start, now = {}, {}
+    for centre in range(-1, len(stream) + 1):
+        if centre + 1 < len(stream):
+            rows = rows_of[stream[centre + 1][1]]
+            start[centre + 1] = inputs[rows].mean(axis=0)
+            now[centre + 1] = start[centre + 1].copy() if len(rows) > 1 else inputs[rows[0]]
+        near = [
+            o
+            for o in (centre - 1, centre + 1)
+            if 0 <= centre < len(stream) > o >= 0 and stream[o][0] == stream[centre][0]
+        ]
+        for group in ([near] if near else []) if cbow else [[o] for o in near]:
+            hidden, targets = np.mean([now[o] for o in group], axis=0), [stream[centre][1], len(WORDS) - 1]
+            gradient = rate * (np.array([1, 0]) - 1 / (1 + np.exp(-outputs[targets] @ hidden)))
+            for other in group:
+                now[other] += gradient @ outputs[targets]
+            outputs[targets] += gradient[:, None] * hidden
+        if centre > 0 and len(rows := rows_of[stream[centre - 1][1]]) > 1:
+            np.add.at(inputs, rows, now[centre - 1] - start[centre - 1])
+
+
+@pytest.mark.parametrize("algorithm", ["word2vec", "fasttext"])
+@pytest.mark.parametrize("cbow", [False, True])
+def test_the_kernel_equals_plain_gradient_descent_on_fasttexts_unmerged_rows(algorithm, cbow):
+    settings = settings_from(None, {"algorithm": algorithm, "dim": 21, "sample": 0, "buckets": 200})
+    parts = word_parts(WORDS, settings) if settings.has_ngrams else None
+    chance, size = np.random.default_rng(0), len(WORDS)
+    inputs, outputs = aligned_rows(len(parts.members) if parts else size, 21), aligned_rows(size, 21)
+    inputs[:, :21], outputs[:, :21] = chance.normal(0, 0.4, (len(inputs), 21)), chance.normal(0, 0.4, (size, 21))
+
+    def vectors():
+        if not parts:
+            return inputs.astype(float)
+        return np.array(
+            [parts.weight[a:b] @ inputs[parts.row[a:b]] for a, b in zip(parts.first, parts.first[1:], strict=False)],
+            float,
+        )
+
+    # The reference has a row for each word and for each bucket, as fastText has.
+    owners, buckets = ngram_buckets([word.encode() for word in WORDS], 3, 6, 200 if parts else 0)
+    rows_of = [[word, *(size + buckets[owners == word])] for word in range(size)]
+    plain_inputs = np.concatenate([np.zeros((size, inputs.shape[1])), inputs[parts.row_of_bucket if parts else []]])
+    plain_inputs[:size] = [
+        len(rows) * vector - plain_inputs[rows].sum(axis=0) for rows, vector in zip(rows_of, vectors(), strict=True)
+    ]
+    plain_outputs, before = outputs.astype(float), vectors()
+    plain_sgd(rows_of, plain_inputs, plain_outputs, cbow, 0.2)
+
+    corpus = Prepared(WORDS, np.ones(size), np.array([-1, *range(size), -1]), None, 0)
+    tables = engine._tables(corpus, settings, parts)._replace(alias=engine.alias_table(np.eye(size)[-1]))
+    ids = np.array([token for line in LINES for token in (size + 1, *(word + 1 for word in line), 0)], np.int32)
+    ids.flags.writeable = False
+    kernel.train_chunk(ids, tables, inputs, outputs, aligned_rows(kernel.scratch_rows(1), 21), 1, 1, cbow, 0.2, 0.2, 7)
+    assert np.abs(vectors() - before).max() > 0.1
+    assert vectors() == pytest.approx(np.array([plain_inputs[rows].mean(axis=0) for rows in rows_of]), abs=3e-3)
+    assert outputs == pytest.approx(plain_outputs, abs=3e-3) and not inputs[:, 21:].any()
+
+
+def test_the_alias_table_draws_in_proportion():
+    weights = np.random.default_rng(0).zipf(1.5, 500) ** 0.75
+    threshold, alias = engine.alias_table(weights).T
+    kept = threshold / 2**32
+    assert (kept + np.bincount(alias, 1 - kept, 500)) / 500 == pytest.approx(weights / weights.sum(), abs=1e-9)
+
+
+def test_the_step_is_vectorised():
+    compiled = kernel.njit(kernel._step.py_func)
+    rows = aligned_rows(7, 32)
+    addresses = rows.ctypes.data + np.arange(7) * rows.strides[0]
+    compiled(int(addresses[6]), addresses, np.zeros(6, np.float32), 0, np.float32(1), 128, np.zeros(1025, np.float32))
+    code = next(iter(compiled.inspect_llvm().values()))
+    assert sum("llvm.fmuladd.v" in line and "call" in line for line in code.splitlines()) >= 18
