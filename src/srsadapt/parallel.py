@@ -2,7 +2,9 @@
 
 import queue
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import TypeVar
 
@@ -18,6 +20,15 @@ def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
     source = iter(items)
     while batch := list(islice(source, size)):
         yield batch
+
+
+def read_ahead(items: Iterator[T]) -> Iterator[T]:
+    """The same items, with the next few made on another thread while this one is used. For reading and unpacking."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = deque(reader.submit(next, items, None) for _ in range(3))
+        while (item := coming.popleft().result()) is not None:
+            coming.append(reader.submit(next, items, None))
+            yield item
 
 
 def _start(work: Callable[[T], R], item: T, done: "queue.SimpleQueue[tuple[T, R | Exception]]") -> None:

@@ -16,13 +16,15 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 # A plus sign that ends a word belongs to it ("CD4+").
 _TOKEN = regex.compile(r"\w+(?:(?:[-‐‑·]|(?<=\d)[.,](?=\d))\w+)*(?:\++(?![\w+]))?")
 _SIGN = re.compile(r"\+|(?<=\w)-(?=\s|$)")
-_WORD = regex.compile(r"\w+")
+_WORD, _ASCII_WORD = regex.compile(r"\w+"), re.compile(r"\w+")
 
 
 def clean(text: str) -> str:
     """A term as it is stored: composed accents, single spaces, nothing invisible."""
     if not text.isprintable():
         text = _UNSEEN.sub("", text)
+    elif text.isascii() and "  " not in text:
+        return text.strip()
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
@@ -52,14 +54,19 @@ class Tokenizer:
         return _TOKEN.findall(self.normalize(text))
 
 
+def _words_of(text: str) -> list[str]:
+    # Only the slower engine counts the vowel signs of Indic scripts as letters.
+    return [text] if text.isalnum() else (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+
+
 def words(text: str) -> list[str]:
     """The folded words of a name, hyphens counting as spaces."""
-    return _WORD.findall(fold(text))
+    return _words_of(fold(text))
 
 
 def match_key(text: str) -> str:
     """The form in which a name is matched: case, accents and punctuation aside."""
-    return " ".join(_WORD.findall(unaccent(text))) or text
+    return " ".join(_words_of(unaccent(text))) or text
 
 
 def signs(text: str) -> str:

@@ -6,6 +6,7 @@ from scipy import stats
 from srsadapt.stats import bootstrap
 from srsadapt.stats.agreement import interval_alpha, nominal_alpha
 from srsadapt.stats.correlation import correlations, holm, p_value, weighted_correlations
+from srsadapt.stats.student import critical_value, two_sided_p
 
 
 @pytest.mark.parametrize("n", [3, 12, 500])
@@ -69,3 +70,10 @@ def test_intervals_cover_the_truth_and_the_paired_test_keeps_its_level(pairs, te
     assert false_alarms / trials <= 0.08
     if shared > 0.5:
         assert naive / trials < 0.85  # the simulation is hard enough to tell
+
+
+@pytest.mark.parametrize("freedom", [1, 3.5, 60, 50_000])
+def test_students_t_equals_scipys(freedom):
+    for t in (0, 1e-3, 0.7, 2, -9, 30):
+        assert two_sided_p(t, freedom) == pytest.approx(2 * stats.t.sf(abs(t), freedom), rel=1e-7, abs=0)
+    assert critical_value(0.95, freedom) == pytest.approx(stats.t.ppf(0.975, freedom))

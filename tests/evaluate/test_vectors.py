@@ -195,3 +195,16 @@ def test_a_zip_of_several_models_is_refused():
         archive.writestr("100d.txt", TEXT)
     with pytest.raises(InputError, match=r"50d.txt, 100d.txt.*Unzip"):
         open_model("models.zip")
+
+
+def test_the_compiled_reader_equals_pythons(monkeypatch):
+    chance = np.random.default_rng(0)
+    styles = ["{:.5g}", "{!r}", "{:.6f}", "{:.3E}", "{:+.0f}", "{:.30f}"]
+    numbers = (chance.normal(size=(600, 4)) * 10.0 ** chance.integers(-9, 22, (600, 1))).tolist()
+    rows = [f"w{' ' * (n % 50 == 9)}{n} " + " ".join(map(styles[n % 6].format, row)) for n, row in enumerate(numbers)]
+    path = write("m.vec", "600 4\n" + " \r\n".join(rows))
+    keys, matrix = everything(path)
+    monkeypatch.setattr(text_format, "_WORTH_COMPILING", 0)
+    assert everything(path)[0] == keys and everything(path)[1] == pytest.approx(matrix, rel=2e-7, abs=1e-15)
+    with pytest.raises(InputError, match="where 2 belong"):
+        everything(write("m.vec", "3 2\na 1 2\nb 1 2x\nc 1 2\n"))

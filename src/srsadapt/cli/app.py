@@ -1,5 +1,6 @@
 """Putting the commands together, and turning failures into messages and exit codes."""
 
+import gc
 import io
 import os
 import sys
@@ -49,6 +50,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a term that the locale cannot show is no reason to fail
+    gc.set_threshold(200_000)  # the many small records hold no cycles, and looking for some costs a third of a run
     terminal = Terminal()
     progress.log.addHandler(terminal)
     progress.log.setLevel("INFO")

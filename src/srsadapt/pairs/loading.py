@@ -23,7 +23,7 @@ def load_pairs(spec: files.PathLike) -> PairSet:
     entry = catalog.find(str(spec), "pairs")
     return PairSet(
         entry.name,
-        read_pair_file(catalog.fetch(entry)),
+        read_pair_file(catalog.fetch(entry), "utf-8"),
         edition="published" if entry.adapted_from else "original",
         lang=entry.lang,
         scores="inherited" if entry.adapted_from else "original",
@@ -62,7 +62,7 @@ def _from_file(path: Path) -> PairSet:
     facts = manifest.sets[path.stem]
     return PairSet(
         path.stem,
-        read_pair_file(path) if facts["pairs"] else (),
+        read_pair_file(path, "utf-8") if facts["pairs"] else (),
         edition="draft" if manifest.draft else "release",
         lang=manifest.lang,
         scores=manifest.scores,

@@ -24,8 +24,8 @@ LAYOUT = Layout(
 )
 
 
-def read_pair_file(path: Path) -> tuple[Pair, ...]:
-    rows = read_table(path, LAYOUT)
+def read_pair_file(path: Path, encoding: str | None = None) -> tuple[Pair, ...]:
+    rows = read_table(path, LAYOUT, encoding=encoding)
     if not rows:
         raise InputError(f"{path} has a header and no pairs below it.")
     scores = parse_numbers([row["score"] for row in rows])

@@ -6,9 +6,9 @@ taken out, as in two-way clustering. Weights are exponential (the Bayesian boots
 """
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
 
 from srsadapt.stats.correlation import fisher_z, weighted_correlations
+from srsadapt.stats.student import critical_value, two_sided_p
 
 RESAMPLES = 1_000
 LEVEL = 0.95
@@ -38,6 +38,7 @@ class Resampled:
         # The variance rests on few independent units when a few terms fill most pairs.
         units = max(6.0, float(uses.sum() ** 2 / (uses**2).sum()))
         self._freedom = min(count - 3, units / 2)
+        self._critical = critical_value(LEVEL, self._freedom)
         self._few_terms = 1 + 16 / units  # makes up for centring on the sample itself; set by simulation
 
     def _error(self, by_pair: np.ndarray, by_term: np.ndarray) -> float:
@@ -47,7 +48,7 @@ class Resampled:
 
     def interval(self, model: int, measure: int) -> tuple[float, float]:
         error = self._error(fisher_z(self._by_pair[model, measure]), fisher_z(self._by_term[model, measure]))
-        reach = max(error, (self._count - 3) ** -0.5 * (self._count < 50)) * stdtrit(self._freedom, (1 + LEVEL) / 2)
+        reach = max(error, (self._count - 3) ** -0.5 * (self._count < 50)) * self._critical
         low, high = np.tanh(fisher_z(self._point[model, measure, 0]) + np.array([-reach, reach]))
         return float(low), float(high)
 
@@ -57,5 +58,5 @@ class Resampled:
             r[one, measure] - r[other, measure] for r in (self._point, self._by_pair, self._by_term)
         )
         gap, error = float(point[0]), max(self._error(by_pair, by_term), 1e-9)
-        reach = float(error * stdtrit(self._freedom, (1 + LEVEL) / 2))
-        return gap, (gap - reach, gap + reach), float(2 * stdtr(self._freedom, -abs(gap) / error))
+        reach = error * self._critical
+        return gap, (gap - reach, gap + reach), two_sided_p(gap / error, self._freedom)

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from srsadapt.stats.student import two_sided_p
+
 FEWEST_PAIRS = 3
 MEASURES = ("pearson", "spearman")
 
@@ -28,9 +30,7 @@ def correlations(x: Sequence[float] | np.ndarray, y: Sequence[float] | np.ndarra
 
 def p_value(r: float, n: int) -> float:
     """Two-sided, against no correlation, as the papers and SciPy give it: it takes the pairs to be independent."""
-    from scipy.special import betainc
-
-    return float(betainc((n - 2) / 2, 0.5, max(0.0, 1 - r * r)))
+    return two_sided_p(r * math.sqrt((n - 2) / (1 - r * r)), n - 2) if abs(r) < 1 else 0.0
 
 
 def weighted_correlations(xs: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -56,6 +56,7 @@ class Layout:
 class Row(dict[str, str]):
     """One row's cleaned cells by column name. A column that the file lacks reads as empty."""
 
+    __slots__ = ("layout", "line")
     line: int
     layout: Layout
 
@@ -71,7 +72,11 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_table(
-    path: files.PathLike, *layouts: Layout, data: bytes | None = None, lang: Language | None = None
+    path: files.PathLike,
+    *layouts: Layout,
+    data: bytes | None = None,
+    lang: Language | None = None,
+    encoding: str | None = None,
 ) -> list[Row]:
     """The rows below the header of whichever layout the file has.
 
@@ -81,7 +86,7 @@ def read_table(
     data = read_bytes(path) if data is None else data
     if data.startswith((files.ZIP_MAGIC, _OLD_EXCEL_MAGIC)):
         return _from_workbook(path, data, layouts)
-    text = decode(data, path, lang)
+    text = data.decode(encoding) if encoding else decode(data, path, lang)
     if not text.strip():
         raise InputError(f"{path} is empty; {layouts[0].describe()}.")
     for headed in (True, False):
@@ -178,16 +183,17 @@ def _rows(
 ) -> list[Row]:
     rows, problems = [], []
     for line, cells in source:
-        if line < first_line or (not any(map(str.strip, cells[1:])) and not _trimmed(cells[:1])):
+        if line < first_line or (not "".join(cells[1:]).strip() and not _trimmed(cells[:1])):
             continue
-        row = Row((column, clean(cells[at]) if at < len(cells) else "") for column, at in places.items())
-        row.line, row.layout = line, layout
-        if any(map(str.strip, cells[width:])):
+        cells += [""] * (width - len(cells))
+        values = [clean(cells[at]) for at in places.values()]
+        if len(cells) > width and "".join(cells[width:]).strip():
             problems.append(f"{path}:{line}: more cells than the {width} columns. Quote text that holds the separator.")
-        elif max(map(len, row.values())) > MAX_CELL_CHARS:
+        elif (longest := max(map(len, values))) > MAX_CELL_CHARS:
             problems.append(f"{path}:{line}: a cell is over the limit of {MAX_CELL_CHARS:,} characters.")
-        elif any(row.values()):
-            rows.append(row)
+        elif longest:
+            rows.append(row := Row(zip(places, values, strict=True)))
+            row.line, row.layout = line, layout
     if problems:
         raise RowErrors(problems)
     return rows

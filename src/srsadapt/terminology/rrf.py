@@ -16,8 +16,10 @@ import numpy as np
 
 from srsadapt import files, progress
 from srsadapt.errors import InputError
+from srsadapt.parallel import read_ahead
 
 _BLOCK_BYTES = 1 << 20  # stays in the processor's cache over the several passes made on it
+_SIEVE_SIZE = 262_139  # a prime
 _MAX_ROW_BYTES = 1 << 22
 _PART = re.compile(r"(MR[A-Z]+)(?:\.RRF)?(?:\.(?!gz$)([a-z]{2}))?(?:\.gz)?", re.IGNORECASE)
 _PART_SUFFIXES = ["".join(letters) for letters in product(string.ascii_lowercase, repeat=2)]
@@ -30,6 +32,12 @@ class _Part:
     name: str
     size: int
     open: Callable[[], IO[bytes]]
+
+
+def eight_bytes(block: bytes, places: np.ndarray) -> np.ndarray:
+    """What stands at each place, as an integer, so that millions are compared at once."""
+    block = block.ljust(8)
+    return np.asarray(np.ndarray(len(block) - 7, "<u8", block, strides=(1,))[np.minimum(places, len(block) - 8)])
 
 
 def is_rrf(path: Path) -> bool:
@@ -76,15 +84,15 @@ class Release:
 
     def rows(self, table: str, cuis: Collection[str], also: Callable[[bytes], None] | None = None) -> list[list[str]]:
         """The rows that start with one of `cuis`, from a file in any order. `also` is shown every block."""
-        # A CUI is eight bytes, so the start of each row is compared as one integer.
-        wanted = np.sort(np.frombuffer("".join(cuis).encode() + b"\xff" * 8, dtype="<u8"))
-        rows, count = [], 0
-        for block in self._blocks(table):
-            block = block.rjust(8, b"\n")
+        keys = eight_bytes("".join(cuis).encode() + bytes(8), np.arange(len(cuis)) * 8)
+        sieve = np.zeros(_SIEVE_SIZE, bool)
+        sieve[keys % _SIEVE_SIZE] = True
+        wanted, rows, count = set(keys.tolist()), [], 0
+        for block in read_ahead(self._blocks(table)):
             ends = np.flatnonzero(np.frombuffer(block, dtype=np.uint8) == 10)
             starts = np.concatenate(([0], ends[:-1] + 1))
-            heads = np.ndarray(len(block) - 7, "<u8", block, strides=(1,))[np.minimum(starts, len(block) - 8)]
-            hits = np.flatnonzero(wanted[np.searchsorted(wanted, heads)] == heads)
+            heads = eight_bytes(block, starts)  # a CUI is eight bytes
+            hits = [hit for hit in np.flatnonzero(sieve[heads % _SIEVE_SIZE]).tolist() if int(heads[hit]) in wanted]
             rows += [self.fields(table, block[a:b]) for a, b in zip(starts[hits], ends[hits], strict=True)]
             count += len(ends)
             if also:

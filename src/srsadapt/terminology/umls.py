@@ -6,6 +6,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from srsadapt import files
 from srsadapt.languages import Language, umls_code
 from srsadapt.progress import log
@@ -15,6 +17,7 @@ from srsadapt.terminology.model import Concept, Lexicon, Query
 
 # MRCONSO's columns
 _CUI, _LAT, _TS, _STT, _ISPREF, _SAB, _TTY, _STR, _SUPPRESS = 0, 1, 2, 4, 6, 11, 12, 14, 16
+_BRAND_MARK, _INGREDIENT_MARK = np.frombuffer(b"XNORM|BN" + b"XNORM|IN", "<u8")
 
 
 class UmlsFiles:
@@ -87,11 +90,10 @@ def _row_at(release: rrf.Release, block: bytes, position: int) -> list[str]:
 
 def _rxnorm_names(release: rrf.Release, block: bytes) -> Iterator[Atom]:
     """Every brand and ingredient, whatever its concept: a brand is known by its spelling. Withdrawn ones count."""
-    position = block.find(b"RXNORM")
-    while position >= 0:
-        if block.startswith((b"|BN|", b"|IN|"), position + 6):
-            yield _atom(_row_at(release, block, position))
-        position = block.find(b"RXNORM", position + 6)
+    places = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("X"))  # a rare letter
+    found = rrf.eight_bytes(block, places)
+    for place in places[(found == _BRAND_MARK) | (found == _INGREDIENT_MARK)].tolist():
+        yield _atom(_row_at(release, block, place))
 
 
 def _concepts_named(release: rrf.Release, texts: list[str]) -> dict[str, list[str]]:

@@ -1,5 +1,7 @@
 """The papers' own tools, gensim and fastText, as engines."""
 
+import ctypes
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +15,7 @@ from srsadapt.training.settings import Settings
 from srsadapt.training.tokens import END
 from srsadapt.training.trained import Diverged, Ngrams, Prepared, Trained, require_memory
 
+_M_PERTURB = -6  # glibc's
 _LONGEST_SENTENCE = 10_000  # gensim drops what comes after
 
 
@@ -27,6 +30,19 @@ def _as_text(corpus: Prepared, folder: Path) -> Iterator[str]:
                 text = "".join(spellings[corpus.read(start, _LONGEST_SENTENCE // 2)])
                 file.write((text if "\n" in text else text + "\n").encode())
         yield str(path)
+
+
+@contextmanager
+def _zeroed_allocations() -> Iterator[None]:
+    """With under ten threads, fastText 0.9.3 leaves part of its matrix unset, and trains on what the memory held."""
+    mallopt = getattr(ctypes.CDLL(None), "mallopt", None) if sys.platform == "linux" else None
+    if mallopt:
+        mallopt(_M_PERTURB, 255)  # new memory is filled with the complement of this byte
+    try:
+        yield
+    finally:
+        if mallopt:
+            mallopt(_M_PERTURB, 0)
 
 
 def _rows(corpus: Prepared, settings: Settings) -> int:
@@ -93,7 +109,8 @@ def train_fasttext(corpus: Prepared, settings: Settings, threads: int, folder: P
             setattr(arguments, name, value)
         model = fasttext.FastText._FastText(args=arguments)
         try:
-            binding.train(model.f, arguments)
+            with _zeroed_allocations():
+                binding.train(model.f, arguments)
         except RuntimeError as error:
             if "NaN" in str(error):
                 raise Diverged(settings) from None

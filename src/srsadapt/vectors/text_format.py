@@ -16,6 +16,7 @@ BOM = b"\xef\xbb\xbf"
 MAX_ROW_BYTES = 1 << 22
 _BLOCK_BYTES = 1 << 20
 _COMPARED_ROWS = 10
+_WORTH_COMPILING = 2_000_000  # numbers: Python reads that many while Numba starts
 _FRACTION_AT_END = re.compile(rb"\s-?\d+\.\d{3,}(e[-+]?\d+)?$")
 
 
@@ -35,6 +36,7 @@ class TextVectors(WordModel):
     def __init__(self, path: Path, dim: int, count: int | None, first_row: bytes) -> None:
         """`count` is the header's, or None if there is no header."""
         self._path, self._dim, self._count = path, dim, count
+        self._numbers_read = 0
         self._separator = b"\t" if b"\t" in first_row.rstrip() else b" "
 
     def blocks(self) -> Iterator[Block]:
@@ -74,24 +76,25 @@ class TextVectors(WordModel):
                 yield rows
 
     def _parse(self, rows: list[bytes], picks: Sequence[int]) -> tuple[list[str], np.ndarray]:
-        picked = [rows[pick].partition(self._separator) for pick in picks]
-        try:
-            matrix = (
-                np.loadtxt([numbers for *_, numbers in picked], np.float32, comments=None, ndmin=2) if picks else None
-            )
-            if matrix is not None and matrix.shape == (len(picks), self._dim):
-                return [decode_keys(key) for key, *_ in picked], matrix
-        except ValueError:
-            pass
-        # Some key has a space in it, or some row is wrong.
-        parsed = [self._parse_row(rows[pick]) for pick in picks]
-        return [key for key, _ in parsed], np.array([vector for _, vector in parsed], np.float32)
+        picked = [rows[pick] for pick in picks]
+        keys = [decode_keys(row[: row.find(self._separator)]) for row in picked]
+        matrix = np.empty((len(picked), self._dim), np.float32)
+        odd: Sequence[int] = range(len(picked))
+        self._numbers_read += matrix.size
+        if self._numbers_read > _WORTH_COMPILING and picked:
+            from srsadapt.vectors.decimals import parse_rows
+
+            text = np.frombuffer(b"".join([*picked, b"\n"]), np.uint8)
+            odd = np.flatnonzero(parse_rows(text, matrix)).tolist()
+        for place in odd:
+            keys[place], matrix[place] = self._parse_row(picked[place])
+        return keys, matrix
 
     def _parse_row(self, row: bytes) -> tuple[str, list[float]]:
         key, *numbers = (b"." + row).rsplit(None, self._dim)  # the point stands in for a key that is only a space
         try:
-            if len(numbers) == self._dim and not _FRACTION_AT_END.search(key):
-                return decode_keys(key[1:]), [float(number) for number in numbers]
+            if len(numbers) == self._dim and not _FRACTION_AT_END.search(key[-40:]):
+                return decode_keys(key[1:]), list(map(float, numbers))
         except ValueError:
             pass
         word = row.split()[0][:40].decode(errors="replace")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from srsadapt.adapt.judge.repair import Speller, only_neighbour
+from srsadapt.adapt.judge.repair import Speller, WordIndex
 from srsadapt.terminology import Concept, Lexicon
 from srsadapt.text import match_key, words
 
@@ -36,7 +36,7 @@ class BrandFinder:
         for name in sorted(self._brands, key=lambda name: (len(name), name)):
             if (first := name.partition(" ")[0]) not in self._never:
                 self._first_words.setdefault(first, name)
-        self._spellings = list(self._first_words)
+        self._spellings = WordIndex(self._first_words)
 
     def find(self, text: str, concepts: Sequence[Concept], *, mended: bool = False) -> Brand | None:
         """`mended` says that the term is a misspelling of a known word."""
@@ -59,7 +59,7 @@ class BrandFinder:
             return self._brand("likely", self._first_words[first], "a trade name starts with it", concepts)
         if rest or mended or self._speller.knows(first):
             return None
-        if len(first) >= _SHORTEST_NEAR and (near := only_neighbour(first, self._spellings, 1)):
+        if len(first) >= _SHORTEST_NEAR and (near := self._spellings.one_edit_from(first)):
             return self._brand(
                 "likely", self._first_words[near], f'it is one letter from the trade name "{near}"', concepts
             )

@@ -84,7 +84,7 @@ def gather(dossier: Dossier, proposals: Sequence[Proposal], usage: Usage, lang: 
     for key, entry in found.items():
         if key in spellings:
             entry.text = _best_spelling(spellings[key], entry)
-        entry.cognate = is_cognate(english, entry.text)
+        entry.cognate = bool(len(found) > 1 or entry.approved_by or entry.doubtful) and is_cognate(english, entry.text)
         entry.uses = usage.count(entry.text)
         entry.warnings = _warnings(english, entry, lang)
     return [entry for entry in found.values() if _is_worth_showing(entry)]

@@ -49,7 +49,7 @@ def singular(text: str) -> str:
 
 class Speller:
     def __init__(self, medical_words: Collection[str]) -> None:
-        self._medical = medical_words
+        self._medical, self._index = medical_words, WordIndex(medical_words)
 
     def knows(self, word: str) -> bool:
         forms = (word, singular(word))
@@ -77,24 +77,38 @@ class Speller:
         return Repair(_WORD.sub(mend, text), certain)
 
     def _likely_meant(self, word: str) -> str:
-        nearby = [w for length in range(len(word) - 1, len(word) + 2) for w in self._shelves.get((word[0], length), ())]
-        better = only_neighbour(word, nearby, 1)
+        better = self._index.one_edit_from(word)
+        if better[:1] != word[0]:  # a first letter is seldom a slip, and often a prefix: typical, atypical
+            return ""
         # One consonant for another is how real words differ; slips drop, swap or double letters, or mistake a vowel.
         if len(better) == len(word) and sorted(better) != sorted(word):
             changed = {letter for pair in zip(better, word, strict=True) if pair[0] != pair[1] for letter in pair}
             return better if changed <= set("aeiouy") else ""
         return better
 
+
+class WordIndex:
+    """Finds the words that are one edit from a word of six letters or more, without trying them all."""
+
+    def __init__(self, known: Collection[str]) -> None:
+        self._known = known
+
     @cached_property
     def _shelves(self) -> dict[tuple[str, int], list[str]]:
+        # One edit leaves a word's first two letters or its last three as they were.
         shelves = defaultdict(list)
-        for word in self._medical:
-            if word.isalpha():
-                shelves[word[0], len(word)].append(word)
+        for word in filter(str.isalpha, self._known):
+            shelves[word[:2], len(word)].append(word)
+            shelves[word[-3:], len(word)].append(word)
         return shelves
+
+    def one_edit_from(self, word: str) -> str:
+        sizes = range(len(word) - 1, len(word) + 2)
+        shelves = (self._shelves.get((part, size), ()) for part in (word[:2], word[-3:]) for size in sizes)
+        return only_neighbour(word, list(set().union(*shelves)), 1)
 
 
 def only_neighbour(word: str, choices: Collection[str], edits: int) -> str:
     """The nearest of `choices` within so many edits, unless there is a tie."""
-    found = process.extract(word, choices, scorer=OSA.distance, score_cutoff=edits, limit=2)
+    found = process.extract(word, choices, scorer=OSA.distance, score_cutoff=edits, limit=2) if choices else []
     return found[0][0] if len(found) == 1 or (found and found[0][1] < found[1][1]) else ""
