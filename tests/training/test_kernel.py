@@ -14,13 +14,24 @@ WORDS = ["fiebre", "fiebres", "tosferina", "lalalalala", "niño", "negative"]
 LINES = [[0, 1, 2, 3, 4], [2], [4, 0, 3]]
 
 
-def plain_sgd(rows_of, inputs, outputs, cbow, rate):
-    """A window of 1, and the last word as the one negative. With n-grams, a word is written back as it leaves."""
+def plain_sgd(rows_of, inputs, outputs, cbow, rate, copied):
+    """A window of 1, and the last word as the one negative.
+
+    With n-grams, a word is written back as it leaves the window or, if it is `copied`, when it next enters.
+    """
+
+    def write_back(place):
+        if len(rows := rows_of[stream[place][1]]) > 1:
+            np.add.at(inputs, rows, now[place] - start[place])
+
     stream = [(number, word) for number, line in enumerate(LINES) for word in line]
-    start, now = {}, {}
+    start, now, last_seen = {}, {}, {}
     for centre in range(-1, len(stream) + 1):
         if centre + 1 < len(stream):
-            rows = rows_of[stream[centre + 1][1]]
+            word = stream[centre + 1][1]
+            if copied and word in last_seen:
+                write_back(last_seen[word])
+            rows, last_seen[word] = rows_of[word], centre + 1
             start[centre + 1] = inputs[rows].mean(axis=0)
             now[centre + 1] = start[centre + 1].copy() if len(rows) > 1 else inputs[rows[0]]
         near = [
@@ -34,13 +45,16 @@ def plain_sgd(rows_of, inputs, outputs, cbow, rate):
             for other in group:
                 now[other] += gradient @ outputs[targets]
             outputs[targets] += gradient[:, None] * hidden
-        if centre > 0 and len(rows := rows_of[stream[centre - 1][1]]) > 1:
-            np.add.at(inputs, rows, now[centre - 1] - start[centre - 1])
+        if centre > 0 and not copied:
+            write_back(centre - 1)
+    for place in last_seen.values() if copied else ():
+        write_back(place)
 
 
 @pytest.mark.parametrize("algorithm", ["word2vec", "fasttext"])
+@pytest.mark.parametrize("copied", [0, 6])
 @pytest.mark.parametrize("cbow", [False, True])
-def test_the_kernel_equals_plain_gradient_descent_on_fasttexts_unmerged_rows(algorithm, cbow):
+def test_the_kernel_equals_plain_gradient_descent_on_fasttexts_unmerged_rows(algorithm, cbow, copied):
     settings = settings_from(None, {"algorithm": algorithm, "dim": 21, "sample": 0, "buckets": 200})
     parts = word_parts(WORDS, settings) if settings.has_ngrams else None
     chance, size = np.random.default_rng(0), len(WORDS)
@@ -63,13 +77,16 @@ def test_the_kernel_equals_plain_gradient_descent_on_fasttexts_unmerged_rows(alg
         len(rows) * vector - plain_inputs[rows].sum(axis=0) for rows, vector in zip(rows_of, vectors(), strict=True)
     ]
     plain_outputs, before = outputs.astype(float), vectors()
-    plain_sgd(rows_of, plain_inputs, plain_outputs, cbow, 0.2)
+    plain_sgd(rows_of, plain_inputs, plain_outputs, cbow, 0.2, copied)
 
     corpus = Prepared(WORDS, np.ones(size), np.array([-1, *range(size), -1]), None, 0)
     tables = engine._tables(corpus, settings, parts)._replace(alias=engine.alias_table(np.eye(size)[-1]))
     ids = np.array([token for line in LINES for token in (size + 1, *(word + 1 for word in line), 0)], np.int32)
     ids.flags.writeable = False
-    kernel.train_chunk(ids, tables, inputs, outputs, aligned_rows(kernel.scratch_rows(1), 21), 1, 1, cbow, 0.2, 0.2, 7)
+    copies = [copy._replace(uses=1) for copy in engine.new_copies(copied, settings, 2)]
+    scratch = aligned_rows(kernel.scratch_rows(1), 21)
+    kernel.train_chunk(ids, tables, inputs, outputs, *copies, scratch, 1, 1, cbow, 0.2, 0.2, 7)
+    engine.merge_copies(tables, inputs, outputs, copies)
     assert np.abs(vectors() - before).max() > 0.1
     assert vectors() == pytest.approx(np.array([plain_inputs[rows].mean(axis=0) for rows in rows_of]), abs=3e-3)
     assert outputs == pytest.approx(plain_outputs, abs=3e-3) and not inputs[:, 21:].any()
@@ -86,6 +103,6 @@ def test_the_step_is_vectorised():
     compiled = kernel.njit(kernel._step.py_func)
     rows = aligned_rows(7, 32)
     addresses = rows.ctypes.data + np.arange(7) * rows.strides[0]
-    compiled(int(addresses[6]), addresses, np.zeros(6, np.float32), 0, np.float32(1), 128, np.zeros(1025, np.float32))
+    compiled(int(addresses[6]), addresses, np.zeros(6, np.float32), 0, 128, np.zeros(1025, np.float32), addresses, 0)
     code = next(iter(compiled.inspect_llvm().values()))
     assert sum("llvm.fmuladd.v" in line and "call" in line for line in code.splitlines()) >= 18

@@ -1,7 +1,7 @@
 """Setting up the kernel, and feeding it the corpus on several threads."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -17,6 +17,8 @@ from srsadapt.training.settings import Settings
 from srsadapt.training.trained import Diverged, Ngrams, Prepared, Trained, require_memory
 
 _CHUNK_TOKENS = 10_000
+_COPIED_WORDS = 4_000
+_UNMERGED_USES = 16  # over all threads; with many more, their summed corrections could overshoot
 _FINAL_RATE = 1e-4  # as a share of the first
 _ROWS_AT_ONCE = 10_000
 _MAX_UINT32 = 2**32 - 1
@@ -88,12 +90,40 @@ def alias_table(weights: np.ndarray) -> np.ndarray:
     return np.stack([np.clip(shares, 0, 1) * _MAX_UINT32, alias], axis=1).astype(np.uint32)
 
 
+def new_copies(words: int, settings: Settings, threads: int) -> tuple[kernel.Copies, kernel.Copies]:
+    """For one thread: of the inputs, and of the outputs. A lone thread gains only where inputs are built from parts."""
+    uses = _UNMERGED_USES // max(2, threads)
+    wanted = (threads > 1 or settings.has_ngrams, threads > 1)
+    sizes = (min(words, _COPIED_WORDS) if is_wanted and uses > 1 else 0 for is_wanted in wanted)
+    first, second = (kernel.Copies(aligned_rows(2 * n, settings.dim), np.zeros(n, np.int32), uses) for n in sizes)
+    return first, second
+
+
+def merge_copies(
+    tables: kernel.Tables, inputs: np.ndarray, outputs: np.ndarray, copies: Sequence[kernel.Copies]
+) -> None:
+    """Add what the copies have learnt since the kernel last merged them."""
+    with np.errstate(all="ignore"):  # divergence is reported later
+        of_inputs, of_outputs = (copy.rows[::2] - copy.rows[1::2] for copy in copies)
+        outputs[: len(of_outputs)] += of_outputs
+        if not len(tables.first_part):
+            inputs[: len(of_inputs)] += of_inputs
+        for learnt, first, last in zip(of_inputs, tables.first_part, tables.first_part[1:], strict=False):
+            inputs[tables.part_row[first:last]] += tables.part_gain[first:last, None] * learnt
+
+
 def _run_epoch(
-    corpus: Prepared, settings: Settings, epoch: int, threads: int, model: tuple, advance: progress.Advance
+    corpus: Prepared,
+    settings: Settings,
+    epoch: int,
+    threads: int,
+    model: tuple[kernel.Tables, np.ndarray, np.ndarray],
+    advance: progress.Advance,
 ) -> None:
     """Chunks come in a seeded random order, so that the last file of the corpus does not get the last word."""
     chance = np.random.default_rng([settings.seed, epoch])
     starts = chance.permutation(np.arange(0, corpus.length, _CHUNK_TOKENS)).tolist()
+    threads = min(threads, len(starts))
     taking, stop = threading.Lock(), threading.Event()
 
     def chunks() -> Iterator[tuple[np.ndarray, float, float, int]]:
@@ -108,20 +138,22 @@ def _run_epoch(
 
     waiting = chunks()
 
-    def work() -> None:
+    def work() -> tuple[kernel.Copies, kernel.Copies]:
         scratch = aligned_rows(kernel.scratch_rows(settings.window), settings.dim)
+        copies = new_copies(len(corpus.words), settings, threads)
+        shape = (settings.window, settings.negatives, settings.cbow)
         while not stop.is_set():
             with taking:
                 chunk = next(waiting, None)
             if chunk is None:
-                return
-            kernel.train_chunk(
-                chunk[0], *model, scratch, settings.window, settings.negatives, settings.cbow, *chunk[1:]
-            )
+                break
+            kernel.train_chunk(chunk[0], *model, *copies, scratch, *shape, *chunk[1:])
+        return copies
 
     with ThreadPoolExecutor(threads) as pool:
         try:
-            for future in [pool.submit(work) for _ in range(min(threads, len(starts)))]:
-                future.result()
+            finished = [future.result() for future in [pool.submit(work) for _ in range(threads)]]
         finally:
             stop.set()
+    for copies in finished:
+        merge_copies(*model, copies)

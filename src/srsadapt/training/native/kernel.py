@@ -1,8 +1,12 @@
 """Stochastic gradient descent with negative sampling.
 
 A word's input vector is built once as it enters the window, and what it learnt is written back once as it leaves.
-All of a window's words share one set of negatives, so those few output rows stay in the first-level cache.
-Threads share the matrices with no locks, as in word2vec.
+All of a window's words share one set of negatives, so those few output rows stay in the first-level cache. CBOW has
+one step a window, and gets the same saving by drawing most of its negatives from those of recent windows.
+
+Threads share the matrices with no locks, as in word2vec. The commonest rows would then spend their time moving
+between the cores' caches, so each thread keeps its own copies of the commonest words' vectors, and merges a copy
+after every few uses. With n-grams, that also spares building those vectors each time.
 """
 
 from typing import NamedTuple
@@ -10,11 +14,14 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from srsadapt.training.native.simd import LINE, STRIDE, load, multiply_add, prefetch, splat, store, total
+from srsadapt.training.native.simd import STRIDE, load, multiply_add, prefetch, splat, store, total
 
 OUTPUTS = 6  # rows that one step holds in registers: the word and five negatives
 END, UNKNOWN = -1, -2  # in `Tables.word_of`
 SIGMOID_RANGE, SIGMOID_STEPS = 8, 1024
+_POOL = 64  # recent negatives
+_FRESH_IN_CBOW = 3  # one negative in so many is newly drawn
+_PREFETCHED = 32  # of a word's n-gram rows
 _SPARE_ROWS = 3  # a zero row, and CBOW's mean before and after a step
 
 
@@ -29,6 +36,14 @@ class Tables(NamedTuple):
     part_weight: np.ndarray  # the row's share in the word's vector
     part_gain: np.ndarray  # how many times the word's update is added to the row
     sigmoid: np.ndarray
+
+
+class Copies(NamedTuple):
+    """One thread's copies of the first words' input or output vectors."""
+
+    rows: np.ndarray  # two for each: the copy, and the vector as it was at the last merge
+    uses_left: np.ndarray  # before the next merge
+    uses: int
 
 
 def scratch_rows(window: int) -> int:
@@ -53,10 +68,43 @@ def _blend(target: int, kept: float, source: int, added: float, size: int) -> No
         store(target + at, multiply_add(b, load(source + at), multiply_add(a, load(target + at), zero)))
 
 
+@njit(cache=True)
+def _merge(shared: int, copy: int, size: int) -> None:
+    one, minus_one = splat(1), splat(-1)
+    for at in range(0, size, STRIDE):
+        learnt = multiply_add(minus_one, load(copy + size + at), load(copy + at))
+        merged = multiply_add(one, learnt, load(shared + at))
+        store(shared + at, merged)
+        store(copy + at, merged)
+        store(copy + size + at, merged)
+
+
 @njit(inline="always")
-def _prefetch_row(row: int, size: int) -> None:
-    for at in range(0, size, LINE):
-        prefetch(row + at)
+def _is_due(word: int, uses_left: np.ndarray, uses: int) -> bool:
+    """Count one use of a word's copy, and say whether to merge it now."""
+    due = uses_left[word] <= 0
+    uses_left[word] = (uses if due else uses_left[word]) - 1
+    return due  # type: ignore[no-any-return]
+
+
+@njit(inline="always")
+def _use(word: int, matrix: int, copies: int, uses_left: np.ndarray, uses: int, size: int) -> int:
+    """The address at which this thread works on a vector that is one row."""
+    if word >= len(uses_left):
+        return matrix + word * size
+    if _is_due(word, uses_left, uses):
+        _merge(matrix + word * size, copies + 2 * word * size, size)
+    return copies + 2 * word * size
+
+
+@njit(cache=True)
+def _write_back(
+    vector: int, first: int, last: int, rows: np.ndarray, gains: np.ndarray, matrix: int, size: int
+) -> None:
+    """Add what a word's vector has learnt to each of its rows. The vector is used up."""
+    _blend(vector, 1, vector + size, -1, size)
+    for part in range(first, last):
+        _blend(matrix + rows[part] * size, 1, vector, gains[part], size)
 
 
 @njit(inline="always")
@@ -66,22 +114,32 @@ def _chance(sigmoid: np.ndarray, score: float) -> float:
 
 
 @njit(inline="always")
-def _step(h: int, rows: np.ndarray, rates: np.ndarray, at: int, label: float, size: int, sigmoid: np.ndarray) -> None:
-    """Move the input vector at `h` and six output rows down the gradient. Only the first can have the label 1."""
+def _step(
+    h: int, rows: np.ndarray, rates: np.ndarray, at: int, size: int, sigmoid: np.ndarray, soon: np.ndarray, due: int
+) -> None:
+    """Move the input vector at `h` and the six output rows from `at` down the gradient. Row 0 is the true word.
+
+    Meanwhile four rows of `soon` are fetched a line at a time. Asked for all at once, they would stall the processor.
+    """
+    p0, p1, p2, p3 = soon[due], soon[due + 1], soon[due + 2], soon[due + 3]
     r0, r1, r2, r3, r4, r5 = rows[at], rows[at + 1], rows[at + 2], rows[at + 3], rows[at + 4], rows[at + 5]
     s0 = s1 = s2 = s3 = s4 = s5 = splat(0)
     for i in range(0, size, STRIDE):
+        prefetch(p0 + i)
+        prefetch(p1 + i)
         x = load(h + i)
         s0, s1 = multiply_add(x, load(r0 + i), s0), multiply_add(x, load(r1 + i), s1)
         s2, s3 = multiply_add(x, load(r2 + i), s2), multiply_add(x, load(r3 + i), s3)
         s4, s5 = multiply_add(x, load(r4 + i), s4), multiply_add(x, load(r5 + i), s5)
-    g0 = splat(rates[at] * (label - _chance(sigmoid, total(s0))))
+    g0 = splat(rates[at] * (np.float32(at == 0) - _chance(sigmoid, total(s0))))
     g1 = splat(-rates[at + 1] * _chance(sigmoid, total(s1)))
     g2 = splat(-rates[at + 2] * _chance(sigmoid, total(s2)))
     g3 = splat(-rates[at + 3] * _chance(sigmoid, total(s3)))
     g4 = splat(-rates[at + 4] * _chance(sigmoid, total(s4)))
     g5 = splat(-rates[at + 5] * _chance(sigmoid, total(s5)))
     for i in range(0, size, STRIDE):
+        prefetch(p2 + i)
+        prefetch(p3 + i)
         x = load(h + i)
         o0, o1, o2, o3, o4, o5 = load(r0 + i), load(r1 + i), load(r2 + i), load(r3 + i), load(r4 + i), load(r5 + i)
         moved = multiply_add(g2, o2, multiply_add(g1, o1, multiply_add(g0, o0, x)))
@@ -100,6 +158,8 @@ def train_chunk(
     tables: Tables,
     inputs: np.ndarray,
     outputs: np.ndarray,
+    input_copies: Copies,
+    output_copies: Copies,
     scratch: np.ndarray,
     window: int,
     negatives: int,
@@ -109,50 +169,71 @@ def train_chunk(
     state: int,
 ) -> None:
     word_of, keep, alias, first_part, part_row, part_weight, part_gain, sigmoid = tables
-    size, slots = 4 * inputs.shape[1], 2 * window + 1
-    input_0, output_0, zero_row = (
-        np.intp(inputs.ctypes.data),
-        np.intp(outputs.ctypes.data),
-        np.intp(scratch.ctypes.data),
-    )
+    size, slots, has_parts = 4 * inputs.shape[1], 2 * window + 1, len(first_part) > 0
+    input_0, input_copy_0 = np.intp(inputs.ctypes.data), np.intp(input_copies.rows.ctypes.data)
+    output_0, output_copy_0 = np.intp(outputs.ctypes.data), np.intp(output_copies.rows.ctypes.data)
+    input_uses, output_uses, uses = input_copies.uses_left, output_copies.uses_left, input_copies.uses
+    zero_row = np.intp(scratch.ctypes.data)
     mean, mean_before, ring = zero_row + size, zero_row + 2 * size, zero_row + _SPARE_ROWS * size
-    has_parts = len(first_part) > 0
 
-    words, line_of, vector_of = np.empty(len(ids), np.int32), np.empty(len(ids), np.int32), np.empty(len(ids), np.intp)
+    words, line_of = np.empty(len(ids), np.int32), np.empty(len(ids), np.int32)
     count = line = 0
     for token in ids:
         word, state = word_of[token], _next(state)
         line += word == END
         if word >= 0 and _bits(state) <= keep[word]:
             words[count], line_of[count] = word, line
-            vector_of[count] = ring + 2 * (count % slots) * size if has_parts else input_0 + word * size
             count += 1
 
     width = -(-(negatives + 1) // OUTPUTS) * OUTPUTS
-    rows, rates = np.empty(width, np.intp), np.zeros(width, np.float32)
-    coming = np.empty(width, np.intp)
+    rows, coming, rates = np.empty(width, np.intp), np.empty(width, np.intp), np.zeros(width, np.float32)
+    pool, soon = np.empty(_POOL, np.intp), np.empty(width + _PREFETCHED + 8, np.intp)
+    vector_of = np.empty(count, np.intp)
     for k in range(width):
         rows[k] = coming[k] = zero_row
+    drawn, next_rebuilds = 0, False
     for centre in range(-window - 1, count + window):
-        # The next step's rows are drawn now, so that they are in the cache by then.
-        rows, coming = coming, rows
-        if 0 <= centre + 1 < count:
-            for k in range(negatives + 1):
-                state = _next(state)
-                drawn = _bits(state) * len(keep) >> 32
-                state = _next(state)
-                drawn = drawn if _bits(state) <= alias[drawn, 0] else alias[drawn, 1]
-                coming[k] = output_0 + (drawn if k else words[centre + 1]) * size
-                _prefetch_row(coming[k], size)
-
         entering, leaving = centre + window, centre - window
-        if entering + 1 < count and not has_parts:
-            _prefetch_row(vector_of[entering + 1], size)
-        if has_parts and 0 <= entering < count:
-            vector, first = vector_of[entering], first_part[words[entering]]
-            for part in range(first, first_part[words[entering] + 1]):
-                _blend(vector, part > first, input_0 + part_row[part] * size, part_weight[part], size)
-            _blend(vector + size, 0, vector, 1, size)  # a copy, to tell later what was learnt
+
+        # The next position's rows are chosen now, so that they are in the cache by then.
+        rows, coming = coming, rows
+        queued = due = 0
+        for k in range(negatives + 1 if 0 <= centre + 1 < count else 0):
+            state = _next(state)
+            if k and cbow and drawn >= _POOL and (centre + k) % _FRESH_IN_CBOW:
+                coming[k] = pool[_bits(state) % _POOL]
+                continue
+            word, state = _bits(state) * len(keep) >> 32, _next(state)
+            word = words[centre + 1] if k == 0 else word if _bits(state) <= alias[word, 0] else alias[word, 1]
+            soon[queued] = coming[k] = _use(word, output_0, output_copy_0, output_uses, uses, size)
+            queued += 1
+            if k:
+                pool[drawn % _POOL], drawn = coming[k], drawn + 1
+        rebuilds, next_rebuilds = next_rebuilds, False
+        if entering + 1 < count and has_parts:
+            word = words[entering + 1]
+            is_copied = word < len(input_uses)
+            vector = input_copy_0 + 2 * word * size if is_copied else ring + 2 * ((entering + 1) % slots) * size
+            soon[queued] = vector_of[entering + 1] = vector
+            queued += 1
+            next_rebuilds = not is_copied or _is_due(word, input_uses, uses)
+            for part in range(first_part[word], first_part[word + 1] if next_rebuilds else 0):
+                soon[queued] = input_0 + part_row[part] * size
+                queued += queued < width + _PREFETCHED
+        elif entering + 1 < count:
+            vector = _use(words[entering + 1], input_0, input_copy_0, input_uses, uses, size)
+            soon[queued] = vector_of[entering + 1] = vector
+            queued += 1
+        for k in range(queued, queued + 4):
+            soon[k] = mean
+
+        if rebuilds:
+            word, vector = words[entering], vector_of[entering]
+            if word < len(input_uses):
+                _write_back(vector, first_part[word], first_part[word + 1], part_row, part_gain, input_0, size)
+            for part in range(first_part[word], first_part[word + 1]):
+                _blend(vector, part > first_part[word], input_0 + part_row[part] * size, part_weight[part], size)
+            _blend(vector + size, 0, vector, 1, size)  # to tell later what was learnt
 
         if 0 <= centre < count:
             rate = first_rate + (last_rate - first_rate) * centre / count
@@ -176,15 +257,14 @@ def train_chunk(
                 # Skip-gram takes a step for each neighbour, and CBOW one for their mean.
                 if high > low and (other == centre) == cbow:
                     for at in range(0, width, OUTPUTS):
-                        _step(mean if cbow else vector_of[other], rows, rates, at, np.float32(at == 0), size, sigmoid)
+                        _step(mean if cbow else vector_of[other], rows, rates, at, size, sigmoid, soon, due)
+                        due = min(due + 4, queued)
             if cbow and high > low:
                 _blend(mean, 1, mean_before, -1, size)
                 for other in range(low, high + 1):
                     if other != centre:
                         _blend(vector_of[other], 1, mean, 1, size)
 
-        if has_parts and 0 <= leaving < count:
-            vector = vector_of[leaving]
-            _blend(vector, 1, vector + size, -1, size)
-            for part in range(first_part[words[leaving]], first_part[words[leaving] + 1]):
-                _blend(input_0 + part_row[part] * size, 1, vector, part_gain[part], size)
+        if has_parts and 0 <= leaving < count and words[leaving] >= len(input_uses):
+            word = words[leaving]
+            _write_back(vector_of[leaving], first_part[word], first_part[word + 1], part_row, part_gain, input_0, size)

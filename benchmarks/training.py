@@ -1,0 +1,87 @@
+"""The native trainer against gensim and fastText: whole commands, same settings, two threads."""
+
+import json
+import shutil
+from pathlib import Path
+from statistics import fmean
+
+from harness import DATA, SCRATCH, Run, header, made, python, row, run_chosen, srsadapt
+
+SETS = ("umnsrs-sim", "umnsrs-rel", "ehr-relb")
+MODEL = SCRATCH / "model.bin"
+GENSIM = """
+from gensim.models import Word2Vec
+model = Word2Vec(corpus_file={corpus!r}, sg={sg}, vector_size={dim}, min_count={min_count}, epochs={epochs}, seed={seed}, workers=2)
+model.wv.save_word2vec_format({output!r}, binary=True)"""
+# The Python wrapper takes no seed; the binding under it does.
+FASTTEXT = """
+import fasttext_pybind as binding
+options, model = binding.args(), binding.fasttext()
+options.model = binding.model_name.skipgram if {sg} else binding.model_name.cbow
+options.input, options.dim, options.minCount, options.epoch = {corpus!r}, {dim}, {min_count}, {epochs}
+options.seed, options.thread, options.verbose = {seed}, 2, 0
+binding.train(model, options)
+model.saveModel({output!r})"""
+CASES = [  # algorithm, skip-gram, dimensions, minimum count
+    ("word2vec", 1, 420, 2),
+    ("word2vec", 0, 300, 5),
+    ("fasttext", 1, 300, 5),
+    ("fasttext", 0, 300, 5),
+]
+
+
+def prepared(name: str, *patterns: str) -> Path:
+    """Tokenised text, as the peers need it."""
+
+    def make(path: Path) -> None:
+        sources = [
+            source for pattern in patterns for source in sorted(DATA.glob(f"corpora/en-biomedical-{pattern}.xz"))
+        ]
+        srsadapt("corpus", "text", *sources, "--keep-duplicates", "-o", path)
+
+    return made(name, make)
+
+
+def scores(*options: object, sets: tuple[str, ...] = SETS) -> list[dict]:
+    arguments = [part for name in sets for part in ("--dataset", name)]
+    return json.loads(srsadapt("benchmark", MODEL, *arguments, *options, "--json").output)["results"]
+
+
+def compare(corpus: Path, epochs: int, seeds: int) -> None:
+    header("Model", "Peer's time", "Ours", "Ratio", "Peer's memory", "Ours", "Peer's Spearman", "Ours")
+    srsadapt("demo", SCRATCH / "demo")  # compiles the kernel, if that is still to do
+    shutil.rmtree(SCRATCH / "demo")
+    for algorithm, sg, dim, min_count in CASES:
+        runs: tuple[list[tuple[Run, list[float]]], ...] = ([], [])
+        for seed in range(seeds):
+            settings = {"dim": dim, "min_count": min_count, "epochs": epochs, "seed": seed}
+            code = (GENSIM if algorithm == "word2vec" else FASTTEXT).format(
+                corpus=str(corpus), output=str(MODEL), sg=sg, **settings
+            )
+            options = [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
+            ours = ("-m", "srsadapt", "train", corpus, "-o", MODEL, "--algorithm", algorithm, *options, "--threads=2")
+            for side, command in zip(runs, (("-c", code), (*ours, "--skip-gram" if sg else "--cbow")), strict=True):
+                side.append((python(*command), [result["spearman"] for result in scores()]))
+                MODEL.unlink()
+        seconds, memory = ([fmean(run[field] for run, _ in side) for side in runs] for field in (0, 1))
+        quality = [" / ".join(f"{fmean(found[n] for _, found in side):.3f}" for n in range(len(SETS))) for side in runs]
+        name = f"{algorithm} {'skip-gram' if sg else 'CBOW'}, {dim} dimensions"
+        row(
+            name,
+            *(f"{s:.0f} s" for s in seconds),
+            f"{seconds[0] / seconds[1]:.1f}x",
+            *(f"{m:,.0f} MB" for m in memory),
+            *quality,
+        )
+
+
+def small() -> None:
+    compare(prepared("5m.txt", "ohsumed.txt", "medquad.txt"), epochs=3, seeds=3)
+
+
+def large() -> None:
+    compare(prepared("25m.txt", "*"), epochs=1, seeds=1)
+
+
+if __name__ == "__main__":
+    run_chosen([small, large])
