@@ -11,7 +11,8 @@ SETS = ("umnsrs-sim", "umnsrs-rel", "ehr-relb")
 MODEL = SCRATCH / "model.bin"
 GENSIM = """
 from gensim.models import Word2Vec
-model = Word2Vec(corpus_file={corpus!r}, sg={sg}, vector_size={dim}, min_count={min_count}, epochs={epochs}, seed={seed}, workers=2)
+model = Word2Vec(corpus_file={corpus!r}, sg={sg}, vector_size={dim}, min_count={min_count},
+                 epochs={epochs}, seed={seed}, workers=2)
 model.wv.save_word2vec_format({output!r}, binary=True)"""
 # The Python wrapper takes no seed; the binding under it does.
 FASTTEXT = """
@@ -76,7 +77,7 @@ def compare(corpus: Path, epochs: int, seeds: int) -> None:
 
 
 def small() -> None:
-    compare(prepared("5m.txt", "ohsumed.txt", "medquad.txt"), epochs=3, seeds=3)
+    compare(prepared("5m.txt", "ohsumed.txt", "medquad.txt"), epochs=2, seeds=3)
 
 
 def large() -> None:

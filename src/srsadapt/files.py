@@ -51,14 +51,15 @@ def _remove_leftovers(path: Path) -> None:
 
 
 @contextmanager
-def atomic_path(path: Path) -> Iterator[Path]:
+def atomic_path(path: Path, *, sync: bool = True) -> Iterator[Path]:
     """A path beside `path` to write to. It takes `path`'s place only if the block ends well."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".partial-{os.getpid()}.{secrets.token_hex(4)}-{path.name}")
     try:
         yield partial
-        with partial.open("r+b") as file:
-            os.fsync(file.fileno())
+        if sync:  # so that it outlives a power cut too
+            with partial.open("r+b") as file:
+                os.fsync(file.fileno())
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
@@ -143,12 +144,15 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def create_bytes(path: Path, *, sweep: bool = True) -> Iterator[IO[bytes]]:
-    """Write a file atomically, compressed if its name says so. Equal content gives equal bytes."""
+    """Write a file atomically, compressed if its name says so. Equal content gives equal bytes.
+
+    It is for corpora and models, which can be made again, so it does not wait for the disk.
+    """
     from xopen import xopen
 
     if sweep:
         _remove_leftovers(path)
-    with atomic_path(path) as partial, xopen(partial, "wb", threads=0) as file:
+    with atomic_path(path, sync=False) as partial, xopen(partial, "wb", threads=0) as file:
         yield file
 
 

@@ -48,19 +48,18 @@ class Counted:
         return np.asarray(order[self.counts[order] >= min_count])
 
 
-class _Ids(dict[bytes, bytes]):
+class _Ids(dict[bytes, str]):
     """From a run of non-space bytes to its tokens' ids. Few runs are new, so the tokeniser seldom has to run."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.vocabulary = {"": END}
         self._tokenizer = tokenizer
 
-    def __missing__(self, run: bytes) -> bytes:
+    def __missing__(self, run: bytes) -> str:
         tokens = [""] if run == _LINE_END else self._tokenizer(run.decode())
-        self[run] = ids = array(
-            "i", [self.vocabulary.setdefault(token, len(self.vocabulary)) for token in tokens]
-        ).tobytes()
-        return ids
+        ids = array("i", [self.vocabulary.setdefault(token, len(self.vocabulary)) for token in tokens])
+        self[run] = ids.tobytes().decode("latin-1")  # as text, which joins three times faster than bytes
+        return self[run]
 
 
 def count_tokens(
@@ -74,7 +73,7 @@ def count_tokens(
                 text.encode().replace(_LINE_END, b" ").replace(b"\r\n", b"\n").replace(b"\r", b"\n").removesuffix(b"\n")
             )
             runs = (lines + b"\n").replace(b"\n", b" %b " % _LINE_END).split()
-            ids = b"".join(map(known.__getitem__, runs))
+            ids = "".join(map(known.__getitem__, runs)).encode("latin-1")
             if len(known.vocabulary) > len(counts):
                 counts = np.pad(counts, (0, 2 * len(known.vocabulary) - len(counts)))
             np.add.at(counts, np.frombuffer(ids, np.int32), 1)
