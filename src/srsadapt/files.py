@@ -3,6 +3,7 @@
 import glob
 import hashlib
 import json
+import logging
 import lzma
 import os
 import re
@@ -24,7 +25,12 @@ PathLike = str | os.PathLike[str]
 
 ZIP_MAGIC = b"PK\x03\x04"
 _ZIP_NOTES = re.compile(r"__MACOSX|(^|/)(\.|readme|licen[cs]e)|\.(json|md|pdf)$", re.IGNORECASE)
-_COMPRESSION = {b"\x1f\x8b": "gz", b"BZh": "bz2", b"\xfd7zXZ": "xz", b"\x28\xb5\x2f\xfd": "zst"}
+_COMPRESSION = {
+    b"\x1f\x8b": "gz",
+    **{b"BZh%d" % n: "bz2" for n in range(1, 10)},
+    b"\xfd7zXZ": "xz",
+    b"\x28\xb5\x2f\xfd": "zst",
+}
 
 
 def bundled(relative: str) -> Path:
@@ -114,7 +120,10 @@ def decompressed(file: IO[bytes]) -> IO[bytes]:
 def _main_member(archive: zipfile.ZipFile, path: Path) -> IO[bytes]:
     """Beside it there may be notes, or the same thing in a poorer format (model.vec beside model.bin)."""
     members = [m for m in archive.infolist() if not m.is_dir() and not _ZIP_NOTES.search(m.filename)]
-    if len({Path(member.filename).stem for member in members}) != 1:
+    is_one_model = len({Path(m.filename).stem for m in members}) == 1 and any(
+        m.filename.endswith(".bin") for m in members
+    )
+    if len(members) != 1 and not is_one_model:
         names = ", ".join(member.filename for member in members[:5])
         raise InputError(f"{path} holds {len(members)} files ({names}). Unzip it, and name those that you mean.")
     try:
@@ -164,12 +173,14 @@ def scratch_beside(path: Path) -> Iterator[IO[bytes]]:
         yield file
 
 
-def files_under(paths: PathLike | Iterable[PathLike], pattern: str = "") -> list[Path]:
-    """The files named, and those in the folders named whose names match `pattern`, in order of name."""
+def files_under(paths: PathLike | Iterable[PathLike], pattern: str, is_input: Callable[[Path], bool]) -> list[Path]:
+    """The files named, and those in the folders named whose names match `pattern` and that pass `is_input`."""
     found = []
     for path in (Path(name).expanduser() for name in listed(paths)):
-        inside = [p for p in sorted(path.rglob("*")) if p.is_file() and re.search(pattern, p.name, re.IGNORECASE)]
-        inside = [p for p in inside if not any(part.startswith(".") for part in p.relative_to(path).parts)]
+        seen = [p for p in sorted(path.rglob("*")) if p.is_file() and "/." not in f"/{p.relative_to(path).as_posix()}"]
+        inside = [p for p in seen if re.search(pattern, p.name, re.IGNORECASE) and is_input(p)]
+        if inside and (others := [p.name for p in sorted({*seen} - {*inside}) if p.suffix not in (".md5", ".json")]):
+            logging.getLogger("srsadapt").info("Not read from %s: %d files, such as %s.", path, len(others), others[0])
         if path.is_dir() and not inside:
             raise InputError(f"{path} holds no file of the kind expected. Name the files themselves.")
         found += inside or [existing_file(path)]

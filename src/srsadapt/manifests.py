@@ -25,7 +25,7 @@ def write_manifest(path: Path, fields: dict[str, Any]) -> None:
 def read_manifest(path: Path) -> dict[str, Any]:
     """Empty if there is none, or if it describes some other file that had this name."""
     beside = manifest_path(path)
-    if not beside.is_file():
+    if not (beside.is_file() and path.is_file()):
         return {}
     try:
         fields = dict(json.loads(beside.read_bytes()))

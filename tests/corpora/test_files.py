@@ -12,7 +12,7 @@ import pytest
 from support import cli, write
 
 import srsadapt
-from srsadapt.corpora import jobs, xml
+from srsadapt.corpora import jobs, wikitext, xml
 from srsadapt.corpora.seen import Seen
 from srsadapt.text import Tokenizer
 
@@ -240,3 +240,34 @@ def test_real_files_from_the_command_line(source, folder, lang, shared):
     ours, theirs = ("the", "los") if lang == "en" else ("los", "the")
     assert len(tokens) == result["tokens"]["out"] and tokens.count(ours) > 10 * tokens.count(theirs)
     assert "Coverage" in cli("corpus", "stats", "c.txt.xz").stdout
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("fever{{mdash}}high H{{sub|2}}O <li>a</li><li>b</li>", "fever high h2o a b"),
+        ("a<ref name=x / > b <ref>never closed c<ref>cited</ref> d", "a b never closed c d"),
+        ("an [[wikt:analgesic|analgesic]] for [[HLA-A*02:01]]\n[[Kategoria: Leki]]", "an analgesic for hla-a 02 01"),
+        ("[[Tập tin:a.jpg|nhỏ|200px|cap]]10<sup>14</sup> m<sup>2</sup> dolor<sup>1,2</sup>", "10 14 m2 dolor 1,2"),
+    ],
+)
+def test_wikitext_neither_glues_nor_loses_words(markup, expected):
+    assert " ".join(Tokenizer()(wikitext.prose(markup, ()))) == expected
+
+
+def test_wrapped_text_and_markup_that_spans_lines():
+    text = write(
+        "t.txt", "<style>\nbody { color: red }\n</style>R&D; was\ndone <td nowrap>well.\n\nA <style of life> too\n"
+    )
+    assert build("text", text, wrapped=True) == ["r d was done", "well", "a style of life too"]
+
+
+def test_a_stray_byte_does_not_garble_a_whole_file():
+    with pytest.raises(srsadapt.InputError, match="mixes encodings"):
+        build("text", write("t.txt", b"caf\xe9\n" + "El niño tomó ácido.\n".encode() * 300))
+
+
+def test_a_folder_gives_nothing_that_srsadapt_made_of_it():
+    write("in/a.txt", "Some text.")
+    for name in ("in/first.txt", "in/second.txt"):
+        assert srsadapt.build_corpus("text", "in", name, keep_duplicates=True).tokens["out"] == 2

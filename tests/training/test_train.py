@@ -156,15 +156,15 @@ def test_tune_ranks_resumes_and_plots(corpus):
         "--window",
         "4",
         "--min-count",
-        "5",
+        "5,99999",
         "--epochs",
         "10",
         "--json",
     )
     by_pairs = json.loads(cli(*arguments, "--dataset", "pairs.csv").stdout)["trials"]
-    assert [trial["dim"] for trial in by_pairs] == [16, 16, 1, 1]
+    assert [trial["dim"] for trial in by_pairs][:4] == [16, 16, 1, 1] and by_pairs[4]["score"] is None
     again = cli(*arguments)
-    assert "4 of the 4 models are trained already" in again.stderr and Path("tuning/tuning.png").is_file()
+    assert "4 of the 8 models are trained already" in again.stderr and Path("tuning/tuning.png").is_file()
     trial = next(trial for trial in json.loads(again.stdout)["trials"] if trial["dim"] == 16)
     model = KeyedVectors.load_word2vec_format(trial["model"], binary=True)
     around = [

@@ -140,7 +140,9 @@ def wikipedia(
 
 
 @source("srsadapt corpus text notes/ --lang es -o notes.txt.gz")
-def text() -> None:
+def text(
+    wrapped: Annotated[bool, typer.Option("--wrapped", help="Join lines: only an empty one ends a paragraph.")] = False,
+) -> None:
     """Text files and folders, plain or compressed, with a paragraph a line."""
 
 

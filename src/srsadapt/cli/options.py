@@ -9,7 +9,7 @@ import typer
 Lang = Annotated[str, typer.Option(metavar="TAG", help="The target language: es, fr, ja, pt-BR...")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Format = Annotated[Literal["table", "markdown", "csv", "latex"], typer.Option(help="How to print the tables.")]
-Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
+Seed = Annotated[int, typer.Option(min=0, help="For the random choices.")]
 Datasets = Annotated[
     list[str] | None, typer.Option("--dataset", metavar="NAME|FILE", help="A pair set. Repeat for more.")
 ]

@@ -1,6 +1,5 @@
 """The one cleaning path: strip markup, split sentences, keep the wanted language, tokenise."""
 
-import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,21 +8,11 @@ from typing import Any, NamedTuple
 
 import sentencex
 
+from srsadapt.corpora.markup import strip_markup
 from srsadapt.corpora.model import Document
 from srsadapt.errors import InputError
 from srsadapt.text import Tokenizer
 
-_TAG = r"</?(?:{})(?:\s+[-\w:]+\s*=\s*(?:\"[^\"<]*\"|'[^'<]*'|[^\s<>]+))*\s*/?>"  # so that "p<a and b>c" is no tag
-_BLOCK_TAGS = "p|div|br|hr|li|ul|ol|dl|dt|dd|table|tbody|thead|tr|td|th|h[1-6]|blockquote|section|html|head|body|title"
-_INLINE_TAGS = (
-    r"a|b|i|u|s|em|strong|sub|sup|inf|span|font|small|big|img|center|italic|bold|sc|code|meta|link|(?:o|mml):\w+"
-)
-_HIDDEN = re.compile(r"<!--.*?(?:-->|$)|<(script|style)\b.*?(?:</\1>|$)", re.IGNORECASE)
-_BLOCK = re.compile(_TAG.format(_BLOCK_TAGS), re.IGNORECASE)
-_INLINE = re.compile(_TAG.format(_INLINE_TAGS), re.IGNORECASE)
-_UNKNOWN_ENTITY = re.compile(r"&\w{1,32};")
-_ENTITY = re.compile(r"&#?\w{1,32};")
-_ADDRESS = re.compile(r"https?://\S+")
 _INITIAL = re.compile(r"\b[A-Z]\.\s*$")
 # The languages that a sentence may be taken for. Given all it knows, the identifier calls medical English Latin,
 # and medical Spanish Galician or Aragonese.
@@ -48,6 +37,8 @@ class Cleaner:
 
     def __call__(self, document: Document) -> Cleaned:
         text = strip_markup(document.text)
+        if document.out_of_scope:
+            return Cleaned([], "category")
         if self.keywords and text.strip() and not self._keyword.search(text):
             return Cleaned([], "keyword")
         found = [
@@ -81,15 +72,6 @@ class Cleaner:
             length = next((len(phrase) for phrase in choices if lower[at : at + len(phrase)] == phrase), 1)
             yield "_".join(tokens[at : at + length])
             at += length
-
-
-def strip_markup(text: str) -> str:
-    for _ in range(2 if "&" in text else 0):  # SciELO and DrugBank escape twice
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    if "<" in text:
-        text = _INLINE.sub("", _BLOCK.sub("\n", _HIDDEN.sub("", text)))
-    text = _UNKNOWN_ENTITY.sub(" ", text) if "&" in text else text
-    return (_ADDRESS.sub(" ", text) if "://" in text else text).replace("\xad", "")
 
 
 def split_sentences(text: str, lang: str) -> list[str]:

@@ -44,7 +44,7 @@ class DrugBank(Source):
                 for _, drug in etree.iterparse(file, tag="{*}drug", **xml.SAFE):
                     if (parent := drug.getparent()) is None or parent.getparent() is not None:
                         continue
-                    prose = "\n".join(_CITATION.sub("", drug.findtext(f"{{*}}{name}") or "") for name in _FIELDS)
+                    prose = "\n".join(_CITATION.sub("", xml.inner_text(drug.find(f"{{*}}{name}"))) for name in _FIELDS)
                     documents.append(
                         Document(prose.replace("_", " "), drug.findtext("{*}drugbank-id[@primary='true']") or "")
                     )

@@ -15,7 +15,7 @@ from srsadapt.errors import InputError
 _JOB_BYTES = 1 << 20
 _WHOLE_FILE_BYTES = 1 << 27
 _MANY_FILES = 32
-FATES = ("", "keyword", "deletion")
+FATES = ("", "keyword", "category", "deletion")
 _PER_DOCUMENT = np.dtype(
     [
         ("id", "u8"),

@@ -12,6 +12,7 @@ class Document(NamedTuple):
     text: str  # a paragraph a line; it may hold HTML. Empty for a record that has none in the wanted language
     id: str = ""  # of several documents with one id, the last counts
     deletes: bool = False  # whether this only withdraws the earlier ones
+    out_of_scope: bool = False  # whether it lies outside the categories asked for
 
 
 @dataclass

@@ -126,10 +126,9 @@ def _kept_lines(
         owners = np.repeat(np.arange(len(documents)), documents["sentences"])
         with_output, has_text = len(np.unique(owners[is_new])), documents["sentences"] > 0
         all_foreign = int((~has_text & (documents["foreign_sentences"] > 0)).sum())
-        by_keyword = int((documents["fate"] == FATES.index("keyword")).sum())
-        counts.documents.update(
-            no_text=int((~has_text).sum()) - all_foreign - by_keyword, keyword=by_keyword, language=all_foreign
-        )
+        filtered = {fate: int((documents["fate"] == FATES.index(fate)).sum()) for fate in ("keyword", "category")}
+        no_text = int((~has_text).sum()) - all_foreign - sum(filtered.values())
+        counts.documents.update(filtered, no_text=no_text, language=all_foreign)
         counts.documents.update(duplicate=int(has_text.sum()) - with_output, out=with_output)
         for tally, foreign, before, after in (
             (counts.sentences, int(documents["foreign_sentences"].sum()), len(lines), len(kept)),

@@ -11,6 +11,7 @@ from srsadapt.corpora.model import MAX_RECORD_BYTES, Document, Source
 from srsadapt.languages import language
 from srsadapt.tables import text_blocks
 
+_NO_TITLE = "[Not Available]."
 _RELEASE_NAME = re.compile(r"pubmed\d\dn\d{4}")
 _MEDLINE_FIELD = re.compile(r"(?m)^(PMID|TI|BTI|TT|AB|LA|OAB|OABL) *- (.*(?:\n {6}.*)*)")
 
@@ -46,7 +47,7 @@ class PubMed(Source):
                 citation = record[0]
                 article = next(citation.iterchildren("Article"), citation)  # a book has no such level
                 if english:
-                    parts = [*article.iterchildren("ArticleTitle")]
+                    parts = [*article.iterchildren("ArticleTitle")] or article.findall("Book/BookTitle")
                     abstracts = [*article.iterchildren("Abstract")]
                 else:
                     in_language = any(self._is_wanted(code.text) for code in article.iterchildren("Language"))
@@ -54,7 +55,7 @@ class PubMed(Source):
                 abstracts += [a for a in citation.iterchildren("OtherAbstract") if self._is_wanted(a.get("Language"))]
                 parts += [section for abstract in abstracts for section in abstract.iterchildren("AbstractText")]
                 pmid = xml.inner_text(next(citation.iterchildren("PMID"), None)).strip()
-                yield Document("\n".join(map(xml.inner_text, parts)), pmid)
+                yield Document("\n".join(text for text in map(xml.inner_text, parts) if text != _NO_TITLE), pmid)
 
     def _medline(self, piece: str) -> Iterator[Document]:
         for record in re.split(r"(?m)^(?=PMID-)", piece):

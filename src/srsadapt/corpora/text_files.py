@@ -1,17 +1,27 @@
-"""Plain text: each line is a document."""
+"""Plain text: each paragraph is a document."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
+from srsadapt.corpora.markup import strip_tags
 from srsadapt.corpora.model import Document, Source
+from srsadapt.languages import language
 from srsadapt.tables import text_blocks
 
+_WRAP = re.compile(r"(?<=\S)[ \t]*\n(?=[ \t]*\S)")
 
+
+@dataclass
 class TextFiles(Source):
-    file_names = r"^[^.]+$|\.(txt|text|md)$|(?<!\.xml)(?<!\.tar)(?<!\.json)\.(gz|bz2|xz|zst)$"
+    wrapped: bool = False  # whether only an empty line ends a paragraph
+    file_names = r"^(?!readme|licen[cs]e)([^.]+|.*(?<!\.drugs)\.(txt|text|md))(\.(gz|bz2|xz|zst))?$"
 
     def split(self, path: Path) -> Iterator[tuple[str, int]]:
-        return text_blocks(path)
+        return text_blocks(path, language(self.lang) if self.lang else None)
 
     def read(self, piece: str) -> Iterator[Document]:
-        return (Document(line) for line in piece.replace("\r", "\n").split("\n") if line.strip())
+        text = piece.replace("\r\n", "\n").replace("\r", "\n")
+        text = strip_tags(_WRAP.sub(" ", text) if self.wrapped else text)  # a tag or a comment may span lines
+        return (Document(line) for line in text.split("\n") if line.strip())

@@ -11,6 +11,7 @@ from srsadapt import files, progress
 from srsadapt.corpora import wikitext, xml
 from srsadapt.corpora.model import Document, Source
 from srsadapt.errors import InputError
+from srsadapt.progress import log
 
 _ARTICLE, _CATEGORY = "0", "14"
 # A dump's own category pages add their language's prefix to these.
@@ -37,6 +38,10 @@ class Wikipedia(Source):
                 if prefix in self._prefixes:
                     children[parent].add(child)
         level = tree = {self._without_prefix(name) for name in self.categories}
+        known = children.keys() | {name for _, name, _ in links}
+        for name in self.categories:
+            if links and self._without_prefix(name) not in known:
+                log.warning('The dump has no page for the category "%s". Check its spelling.', name)
         for _ in range(self.depth):
             level = {child for parent in level for child in children.get(parent, ())} - tree
             tree = tree | level
@@ -67,8 +72,8 @@ class Wikipedia(Source):
 
     def read(self, piece: bytes) -> Iterator[Document]:
         for title, text in _api_pages(piece) if piece.startswith(b"{") else _pages(piece, _ARTICLE):
-            if text.strip() and self._is_in_tree(text):
-                yield Document(wikitext.prose(text), title)
+            in_tree = self._is_in_tree(text)
+            yield Document(wikitext.prose(text, self._prefixes) if in_tree else "", title, out_of_scope=not in_tree)
 
     def _is_in_tree(self, text: str) -> bool:
         links = wikitext.prefixed_links(text) if self._tree else ()
@@ -84,6 +89,9 @@ def _pages(piece: bytes, namespace: str) -> Iterator[tuple[str, str]]:
 
 
 def _api_pages(piece: bytes) -> Iterator[tuple[str, str]]:
-    for page in json.loads(piece)["query"]["pages"]:
-        for revision in () if page.get("redirect") else page.get("revisions", ()):
-            yield page["title"], revision["slots"]["main"].get("content", "")
+    try:
+        for page in json.loads(piece)["query"]["pages"]:
+            for revision in () if page.get("redirect") else page.get("revisions", ()):
+                yield page["title"], revision["slots"]["main"].get("content", "")
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise xml.BadPiece("it is not a reply of the MediaWiki API") from None

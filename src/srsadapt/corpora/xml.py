@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from html.entities import html5
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ SAFE: dict[str, Any] = {
     "remove_pis": True,
 }
 Element = etree._Element
+_APART = ("break", "br", "alt-text", "attrib", "term", "def", "list-item", "caption", "math")
 _PIECE_BYTES = 1 << 21
 
 
@@ -45,11 +47,19 @@ def local_name(element: Element) -> str:
 
 
 def inner_text(element: Element | None) -> str:
-    """All the text inside, on one line. An entity stays as it is written."""
+    """All the text inside, on one line. Only HTML's own entities stand for anything."""
     if element is None:
         return ""
-    text = "".join(element.itertext()) if len(element) else element.text or ""  # type: ignore[arg-type]
-    return text.replace("\n", " ").replace("\r", " ")
+    parts = [element.text or ""]
+    for child in element:
+        if child.tag is etree.Entity:  # type: ignore[comparison-overlap]
+            parts.append(html5.get((child.text or "")[1:], " "))
+        elif (name := local_name(child)) == "sup":
+            parts.append(f"<sup>{inner_text(child)}</sup>")  # the cleaning path knows when that starts a new token
+        else:
+            parts.append(f" {inner_text(child)} " if name in _APART else inner_text(child))
+        parts.append(child.tail or "")
+    return "".join(parts).replace("\n", " ").replace("\r", " ")
 
 
 def split_records(path: Path, root: str, record: str) -> Iterator[tuple[bytes, int]]:

@@ -15,6 +15,7 @@ _STEPS = {
     "deleted": "Deleted by an update",
     "no_text": "With no text",
     "keyword": "Without a keyword",
+    "category": "Outside the categories",
     "language": "In another language",
     "duplicate": "Duplicates",
     "merged": "Merged into phrases",

@@ -76,17 +76,21 @@ def tune(
         chosen = options | {"dim": dim, "window": window, "min_count": min_count}
         inputs = files.digest(*map(files.fingerprint, paths), settings_from(preset, chosen), length=6)
         jobs.append((root / f"dim{dim}-window{window}-min{min_count}-{inputs}.bin", chosen))
-    waiting = [job for job in jobs if not (job[0].is_file() and read_manifest(job[0]))]
+    waiting = [job for job in jobs if not read_manifest(job[0])]
     if len(waiting) < len(jobs):
         log.info("%d of the %d models are trained already.", len(jobs) - len(waiting), len(jobs))
     # Here, one model at a time has all the cores. On a cluster, each takes one of a worker's threads.
     work = partial(_train_one, paths, preset, threads or (1 if scheduler else None))
-    for _ in progress.track(map_in_order(work, waiting, 1, scheduler), "Models", len(waiting)):
-        pass
+    for problem in progress.track(map_in_order(work, waiting, 1, scheduler), "Models", len(waiting)):
+        if problem:
+            log.warning(problem)
 
-    models = [path for path, _ in jobs]
-    criterion, scores = _pair_scores(models, datasets, lang, workspace) if datasets else _frequency_scores(models)
-    trials = [Trial(*point, score, path) for point, score, path in zip(grid, scores, models, strict=True)]
+    if not (models := [path for path, _ in jobs if read_manifest(path)]):
+        raise InputError("No setting of the grid gave a model. See the warnings.")
+    criterion, found = _pair_scores(models, datasets, lang, workspace) if datasets else _frequency_scores(models)
+    by_model = dict(zip(models, found, strict=True))
+    scores = [by_model.get(path) for path, _ in jobs]
+    trials = [Trial(*point, score, path) for point, score, (path, _) in zip(grid, scores, jobs, strict=True)]
     trials.sort(key=lambda trial: (trial.score is None, -(trial.score or 0) if datasets else abs(trial.score or 0)))
     tuning = Tuning(criterion, trials, root / "tuning.png")
     files.write_atomically(root / "tuning.csv", as_text([tuning_table(tuning)], "csv"))
@@ -96,8 +100,13 @@ def tune(
     return tuning
 
 
-def _train_one(paths: list[Path], preset: str | None, threads: int | None, job: tuple[Path, dict[str, Any]]) -> None:
-    train(paths, job[0], preset=preset, threads=threads, format="word2vec", **job[1])
+def _train_one(paths: list[Path], preset: str | None, threads: int | None, job: tuple[Path, dict[str, Any]]) -> str:
+    """Why this setting gives no model, if it does not. That is no reason to give up the others."""
+    try:
+        train(paths, job[0], preset=preset, threads=threads, format="word2vec", **job[1])
+    except InputError as error:
+        return f"{job[0].name}: {error}"
+    return ""
 
 
 def _frequency_scores(models: list[Path]) -> tuple[str, list[float | None]]:

@@ -31,6 +31,10 @@ _CODE_PAGES = {  # by language or script
 }
 
 
+def _mixed(name: object) -> InputError:
+    return InputError(f"{name} mixes encodings, or is cut short. Save it as UTF-8; `iconv -c` drops stray bytes.")
+
+
 def encoding_of(data: bytes, name: object, lang: Language | None = None) -> str:
     """`lang` narrows the choice, since a few corrections in a sheet of English are too little to tell by."""
     import chardet
@@ -43,6 +47,11 @@ def encoding_of(data: bytes, name: object, lang: Language | None = None) -> str:
     encoding = found["encoding"]
     if not encoding:
         raise InputError(f"{name} is not a text file, or is in an unusual encoding. Save it as UTF-8.")
+    if not encoding.lower().startswith(("utf", "ascii")):
+        # UTF-8 with a stray byte in it fits some code page, and every accent would come out wrong.
+        as_utf8 = data.decode("utf-8", "replace")
+        if len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) > 3 * as_utf8.count("\ufffd"):
+            raise _mixed(name)
     return encoding
 
 
@@ -50,24 +59,24 @@ def decode(data: bytes, name: object, lang: Language | None = None) -> str:
     try:
         return data.decode(encoding_of(data, name, lang))
     except UnicodeDecodeError:
-        raise InputError(f"{name} mixes encodings, or is cut short. Save it again as UTF-8.") from None
+        raise _mixed(name) from None
 
 
-def text_blocks(path: Path) -> Iterator[tuple[str, int]]:
+def text_blocks(path: Path, lang: Language | None = None) -> Iterator[tuple[str, int]]:
     """A text of any size, compressed or not, in blocks that end with a line, each with the bytes that it took on disk.
 
     A line of millions of characters is cut between words.
     """
     with files.open_measured(path) as (file, position):
         decoder, rest, done = None, "", 0
-        while data := file.read(_BLOCK_BYTES):
+        while data := file.read(_BLOCK_BYTES) + file.readline(_LONGEST_LINE):
             # The encoding is told from the first block that is not plain ASCII, which every candidate reads alike.
             if not decoder and (not data.isascii() or b"\0" in data):
-                decoder = codecs.getincrementaldecoder(encoding_of(data, path))()
+                decoder = codecs.getincrementaldecoder(encoding_of(data, path, lang))()
             try:
                 text = rest + (decoder.decode(data) if decoder else data.decode())
             except UnicodeDecodeError:
-                raise InputError(f"{path} mixes encodings. Convert it to UTF-8, with `iconv -c` for one.") from None
+                raise _mixed(path) from None
             cut = max(text.rfind("\n"), text.rfind("\r")) + 1
             if not cut and len(text) > _LONGEST_LINE:
                 cut = text.rfind(" ") + 1 or len(text)

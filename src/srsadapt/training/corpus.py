@@ -1,6 +1,7 @@
 """`corpus`: turn a source, as users get it, into training text."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -61,6 +62,7 @@ def build_corpus(
     categories: Sequence[str] = (),
     depth: int = 2,
     contact: str = "",
+    wrapped: bool = False,
     keywords: Sequence[str] = (),
     all_languages: bool = False,
     keep_case: bool = False,
@@ -84,16 +86,18 @@ def build_corpus(
     cleaner = Cleaner(
         None if all_languages else code, Tokenizer(not keep_case), tuple(files.listed(keywords)), tuple(terms)
     )
-    reader = Wikipedia(code, categories, depth) if source == "wikipedia" and paths else _SOURCES[source](code)
+    reader, lists = _SOURCES[source](code), _list_paths(path) if source == "drugbank" else []
+    if isinstance(reader, Wikipedia) and paths:  # a crawl fetches nothing but its categories' pages
+        reader.categories, reader.depth = categories, depth
+    elif isinstance(reader, TextFiles):
+        reader.wrapped = wrapped
     described = [{"file": str(file), "bytes": file.stat().st_size} for file in paths]
     paths = paths or _harvest(source, path, code or "", query, collections, categories, depth, contact)
 
     counts = write_corpus(
         reader, reader.prepare(paths), cleaner, path, Settings(keep_duplicates, phrases, skip_bad, workers, scheduler)
     )
-    lists = []
     if isinstance(reader, DrugBank):
-        lists = [path.with_name(f"{path.name.partition('.')[0]}.{kind}") for kind in ("drugs.txt", "brands.tsv")]
         reader.write_lists(*lists)
     chosen: dict[str, Any] = {
         "lang": code,
@@ -102,7 +106,12 @@ def build_corpus(
         "categories": categories,
         "keywords": cleaner.keywords,
     }
-    chosen |= {"all_languages": all_languages, "keep_duplicates": keep_duplicates, "phrases": phrases}
+    chosen |= {
+        "all_languages": all_languages,
+        "keep_duplicates": keep_duplicates,
+        "phrases": phrases,
+        "wrapped": wrapped,
+    }
     chosen |= {"keep_terms": [pairs.label for pairs in sets]} | ({"depth": depth} if source == "wikipedia" else {})
     corpus = Corpus(path, dict(counts.documents), dict(counts.sentences), dict(counts.tokens), counts.skipped, lists)
     facts = {key: value for key, value in corpus.to_dict().items() if key not in ("path", "also_written")}
@@ -118,12 +127,20 @@ def _inputs(inputs: Paths, file_names: str, output: Path, query: str | None) -> 
         raise InputError(f"{output}: a corpus is a text file, which may end in .gz, .bz2, .xz or .zst.")
     if inputs and query:
         raise InputError("Give files or --query, not both. To filter files, use --keyword.")
-    found = files.files_under(inputs, file_names)
-    # An earlier corpus in the same folder is no input; but any other file there is not ours to overwrite.
-    suspects = map(Path, files.listed(inputs)) if read_manifest(output) else found
-    if output.resolve() in map(Path.resolve, suspects):
+    found = files.files_under(inputs, file_names, lambda path: not read_manifest(path))  # nothing of our own making
+    if output.resolve() in map(Path.resolve, found):
         raise InputError(f"{output} is an input too. Give the corpus another name.")
-    return [path for path in found if path.resolve() != output.resolve()]
+    return found
+
+
+def _list_paths(output: Path) -> list[Path]:
+    stem = re.sub(r"(\.txt)?(\.(gz|bz2|xz|zst))?$", "", output.name)
+    paths = [output.with_name(f"{stem}.{kind}") for kind in ("drugs.txt", "brands.tsv")]
+    if not read_manifest(output) and (taken := next(filter(Path.exists, paths), None)):
+        raise InputError(
+            f"{taken} exists, and would be replaced by a list from DrugBank. Give the corpus another name."
+        )
+    return paths
 
 
 def _harvest(

@@ -81,7 +81,7 @@ def train(
             path, (len(corpus.words) + settings.buckets * (format == "fasttext" and settings.has_ngrams)) * settings.dim
         )
         checkpoint = Checkpoint(
-            path, files.digest([files.fingerprint(p) for p in paths], tokenizer, settings, corpus.length, length=32)
+            path, files.digest([files.fingerprint(p) for p in paths], tokenizer, settings, lessons, length=32)
         )
         try:
             model = _run_engine(corpus, settings, threads, checkpoint, path.parent)

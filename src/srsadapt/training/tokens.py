@@ -12,7 +12,7 @@ import numpy as np
 from srsadapt import files, progress
 from srsadapt.corpora.text_files import TextFiles
 from srsadapt.errors import InputError
-from srsadapt.manifests import tokenizer_of
+from srsadapt.manifests import read_manifest, tokenizer_of
 from srsadapt.tables import text_blocks
 from srsadapt.text import Tokenizer
 
@@ -25,9 +25,13 @@ def corpus_files(
     corpora: Sequence[files.PathLike] | files.PathLike, keep_case: bool | None
 ) -> tuple[list[Path], Tokenizer]:
     """The files, and the tokeniser that they were made with, unless `keep_case` says otherwise."""
-    paths = files.files_under(corpora, TextFiles.file_names)
+    paths = files.files_under(corpora, TextFiles.file_names, lambda path: "vocabulary" not in read_manifest(path))
     if not paths:
         raise InputError("Name at least one corpus.")
+    for path in paths:
+        with files.open_bytes(path) as file:
+            if file.read(20).startswith((b"<?xml", b"<!DOCTYPE", b"<mediawiki")):
+                raise InputError(f"{path} is XML, not text. Make a corpus of it first, with `srsadapt corpus`.")
     if keep_case is None:
         keep_case = all(tokenizer and not tokenizer.lowercase for tokenizer in map(tokenizer_of, paths))
     return paths, Tokenizer(lowercase=not keep_case)

@@ -41,7 +41,10 @@ class Diverged(InputError):
     LIMIT = 1e3  # sound vectors have no number over about 10
 
     def __init__(self, settings: Settings) -> None:
-        super().__init__(f"Training diverged, so no model was written. Use a --rate well under {settings.rate:g}.")
+        super().__init__(
+            "Training diverged, so no model was written. Use a --rate well under "
+            f"{settings.rate:g}{', or a smaller --window' * settings.cbow}."
+        )
 
 
 def require_memory(rows: int, settings: Settings) -> None:

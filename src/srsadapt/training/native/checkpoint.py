@@ -1,8 +1,8 @@
 """The matrices after the last finished epoch, so that a killed run goes on from there."""
 
-import shutil
 import struct
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +28,7 @@ class Checkpoint:
     def restore(self, matrices: Sequence[np.ndarray]) -> int:
         """The epochs done. If that is 0, the matrices hold nothing of use."""
         headers: list[tuple] = []
-        for path in self._folder.glob("*.state"):
+        for path in self._folder.glob("[01].state"):
             with path.open("rb") as file:
                 headers.append((*_HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size)), path))
         for _, epochs_done, checksum, path in sorted((h for h in headers if h[0] == self._key), reverse=True):
@@ -43,7 +43,10 @@ class Checkpoint:
         return 0
 
     def remove(self) -> None:
-        shutil.rmtree(self._folder, ignore_errors=True)
+        for path in self._folder.glob("[01].state"):
+            path.unlink()
+        with suppress(OSError):
+            self._folder.rmdir()
 
 
 def _checksum(matrices: Sequence[np.ndarray]) -> int:

@@ -74,7 +74,9 @@ def _tables(corpus: Prepared, settings: Settings, parts: Parts | None) -> kernel
     sigmoid = (1 / (1 + np.exp(-scores))).astype(np.float32)
     sigmoid[[0, -1]] = 0, 1
     of_words = parts[:4] if parts else [np.empty(0, kind) for kind in (np.int64, np.int64, np.float32, np.float32)]
-    return kernel.Tables(word_of, keep, alias_table(corpus.counts**settings.negative_power), *of_words, sigmoid)  # type: ignore[call-arg]
+    return kernel.Tables(
+        word_of, keep, alias_table(corpus.counts ** float(settings.negative_power)), *of_words, sigmoid
+    )  # type: ignore[call-arg]
 
 
 def alias_table(weights: np.ndarray) -> np.ndarray:
