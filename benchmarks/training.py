@@ -43,9 +43,9 @@ def prepared(name: str, *patterns: str) -> Path:
     return made(name, make)
 
 
-def scores(*options: object, sets: tuple[str, ...] = SETS) -> list[dict]:
+def scores(*models: Path, sets: tuple[str, ...] = SETS) -> list[dict]:
     arguments = [part for name in sets for part in ("--dataset", name)]
-    return json.loads(srsadapt("benchmark", MODEL, *arguments, *options, "--json").output)["results"]
+    return json.loads(srsadapt("benchmark", *models, *arguments, "--json").output)["results"]
 
 
 def compare(corpus: Path, epochs: int, seeds: int) -> None:
@@ -62,7 +62,7 @@ def compare(corpus: Path, epochs: int, seeds: int) -> None:
             options = [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
             ours = ("-m", "srsadapt", "train", corpus, "-o", MODEL, "--algorithm", algorithm, *options, "--threads=2")
             for side, command in zip(runs, (("-c", code), (*ours, "--skip-gram" if sg else "--cbow")), strict=True):
-                side.append((python(*command), [result["spearman"] for result in scores()]))
+                side.append((python(*command), [result["spearman"] for result in scores(MODEL)]))
                 MODEL.unlink()
         seconds, memory = ([fmean(run[field] for run, _ in side) for side in runs] for field in (0, 1))
         quality = [" / ".join(f"{fmean(found[n] for _, found in side):.3f}" for n in range(len(SETS))) for side in runs]
@@ -84,5 +84,22 @@ def large() -> None:
     compare(prepared("25m.txt", "*"), epochs=1, seeds=1)
 
 
+def similarity() -> None:
+    """The first model's vocabulary is what a minimum count of 3 covers, so those are the pairs that the two share."""
+    corpora, models = sorted(DATA.glob("corpora/en-biomedical-*.xz")), [SCRATCH / "plain.bin", SCRATCH / "taught.bin"]
+    extras = {"`--preset similarity`": [], "with `--terminology open`": ["--terminology", "open"]}
+    runs = [
+        srsadapt("train", *corpora, "-o", path, "--preset", "similarity", *extra)
+        for path, extra in zip(models, extras.values(), strict=True)
+    ]
+    names = ("umnsrs-sim", "umnsrs-rel", "mayosrs", "ehr-relb")
+    results = scores(*models, sets=names)
+    header("Model", "Time", "Pairs", *names)
+    for label, run, path in zip(extras, runs, models, strict=True):
+        own = [result for result in results if result["model"] == path.name]
+        for pairs, found in (("covered at count 3", own), ("all, with n-grams", [result["subword"] for result in own])):
+            row(label, f"{run.seconds:.0f} s", pairs, *(f"{s['spearman']:.3f} ({s['pairs_scored']})" for s in found))
+
+
 if __name__ == "__main__":
-    run_chosen([small, large])
+    run_chosen([small, large, similarity])

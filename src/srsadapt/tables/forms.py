@@ -9,6 +9,7 @@ from srsadapt.tables.cells import guard_formula
 from srsadapt.tables.stored import delimited
 
 SEPARATORS = {",": ",", ";": ";", "tab": "\t", "\t": "\t"}
+_LINE_POINTS, _MOST_LINES = 15, 8
 _EXCEL_ROWS = 1_048_575
 
 
@@ -53,6 +54,10 @@ def write_workbook(form: Form, path: Path) -> None:
                 rule = {"validate": "list", "source": list(choices), "show_error": False}
                 sheet.data_validation(1, at, max(len(form.rows), 1), at, rule)
         for line, row in enumerate(form.rows, 1):
+            # Not every program fits a row to its wrapped text, and a warning must not be cut off.
+            wraps = zip(row, form.widths.values(), styles, strict=True)
+            lines = max(1 + len(str(cell)) // (width - 2) for cell, width, style in wraps if style is not small)
+            sheet.set_row(line, _LINE_POINTS * min(lines, _MOST_LINES))
             for at, cell in enumerate(row):
                 write = (
                     sheet.write_number if isinstance(cell, int) else sheet.write_string if cell else sheet.write_blank

@@ -28,6 +28,7 @@ class Candidate:
     cognate: bool = False
     uses: int = 0
     warnings: list[str] = field(default_factory=list)
+    faults: int = 0  # the warnings that would stand even if a terminology had the wording
 
     @property
     def approved_by(self) -> list[str]:
@@ -86,7 +87,9 @@ def gather(dossier: Dossier, proposals: Sequence[Proposal], usage: Usage, lang: 
             entry.text = _best_spelling(spellings[key], entry)
         entry.cognate = bool(len(found) > 1 or entry.approved_by or entry.doubtful) and is_cognate(english, entry.text)
         entry.uses = usage.count(entry.text)
-        entry.warnings = _warnings(english, entry, lang)
+        vouched = bool(entry.approved_by or entry.uses)
+        entry.warnings = _warnings(english, entry.text, lang, vouched)
+        entry.faults = len(entry.warnings and _warnings(english, entry.text, lang, vouched=True))
     return [entry for entry in found.values() if _is_worth_showing(entry)]
 
 
@@ -108,10 +111,10 @@ def _best_spelling(names: list[str], entry: Candidate) -> str:
     return best.lower() if best.isupper() and len(best) > 5 else best
 
 
-def _warnings(english: str, entry: Candidate, lang: Language) -> list[str]:
-    left = checks.leftover_english(english, entry.text, lang, vouched=bool(entry.approved_by or entry.uses))
+def _warnings(english: str, wording: str, lang: Language, vouched: bool) -> list[str]:
+    left = checks.leftover_english(english, wording, lang, vouched=vouched)
     warnings = [f"English may be left in it ({', '.join(left)})" if left else ""]
-    warnings += [checks.prefix_warning(english, entry.text, lang), checks.number_warning(english, entry.text)]
+    warnings += [checks.prefix_warning(english, wording, lang), checks.number_warning(english, wording)]
     return [warning for warning in warnings if warning]
 
 
@@ -135,7 +138,7 @@ class Ranker:
 
         def weight(entry: Candidate) -> float:
             support = 2 * len(entry.translators) + (2.5 if entry.sources else 2 if entry.namesakes else 0)
-            support += 0.5 * bool(entry.doubtful) + 2 * entry.cognate - 3 * len(entry.warnings)
+            support += 0.5 * bool(entry.doubtful) + 2 * entry.cognate - 3 * entry.faults
             support += 2 * math.log1p(entry.uses) / math.log1p(most_used) if most_used else 0
             likeness = max(fuzz.token_sort_ratio(unaccent(entry.text), model) for model in models) / 100
             return support + likeness + self._nativeness(entry.text)

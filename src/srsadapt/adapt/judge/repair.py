@@ -70,7 +70,7 @@ class Speller:
             better = only_neighbour(word, own_words, 2 if len(word) >= _LONG_WORD else 1)
             if not better and (better := self._likely_meant(word)):
                 certain = certain and skeleton(better) == skeleton(word)
-            if not better or polarity(better) != polarity(word):
+            if not better or polarity(better) != polarity(word) or better[:-2] == word:  # an ending is no slip
                 return found[0]
             return better.capitalize() if found[0][0].isupper() else better
 

@@ -42,7 +42,7 @@ _INSTRUCTIONS = (
     "None is right: type your own wording under correction. Decision can stay empty.",
     "The term is a trade name: choose brand. It has no equivalent in your language: choose exclude.",
     "You cannot tell: choose unsure, and say why under note.",
-    "Brands are listed at the foot and need nothing from you. If one is no brand, type its "
+    "Brands are listed at the foot and need nothing from you, unless the column why asks. If one is no brand, type its "
     "translation under correction.",
     "Stop whenever you like, save the file and send it back. Rows left empty stay open.",
 )
