@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from srsadapt.report.table import Figure, Table, count, figure
 
 if TYPE_CHECKING:
-    from srsadapt.studies.tuning import Tuning
     from srsadapt.training.corpus import Corpus
     from srsadapt.training.coverage import CorpusStats
+    from srsadapt.training.trials import Tuning
 
 _STEPS = {
     "in": "Read",

@@ -1,7 +1,6 @@
 """`tune`: train over a grid of settings, and rank the models."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -16,7 +15,6 @@ from srsadapt.executors import map_in_order
 from srsadapt.manifests import read_manifest
 from srsadapt.pairs import choose_sets
 from srsadapt.progress import log
-from srsadapt.records import Record
 from srsadapt.report.canvas import render
 from srsadapt.report.plots import draw_grid
 from srsadapt.report.table import as_text
@@ -24,26 +22,10 @@ from srsadapt.report.training_tables import tuning_table
 from srsadapt.training.run import Paths, train
 from srsadapt.training.settings import settings_from
 from srsadapt.training.tokens import corpus_files
+from srsadapt.training.trials import Trial, Tuning
 from srsadapt.vectors import open_models
 
 MAX_TRIALS = 1_000
-
-
-@dataclass(frozen=True)
-class Trial:
-    dim: int
-    window: int
-    min_count: int
-    score: float | None
-    model: Path
-
-
-@dataclass(frozen=True)
-class Tuning(Record):
-    rows_field = "trials"
-    criterion: str
-    trials: list[Trial]  # the best first
-    plot: Path
 
 
 def tune(
