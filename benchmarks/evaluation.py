@@ -59,16 +59,23 @@ def gensim_load(path: Path) -> str:
     return f"from gensim.models import KeyedVectors; model = KeyedVectors.load_word2vec_format({arguments})"
 
 
-def word_pairs() -> None:
-    for work, name, size in [
-        ("200,000 × 300 `.vec`", "200k.vec", 200_000),
-        ("1,000,000 × 300 `.vec`", "1m.vec", 1_000_000),
-        ("1,000,000 × 300 word2vec binary", "1m.bin", 1_000_000),
-    ]:
-        path = made(name, partial(write_word2vec, size, name.endswith(".bin")))
-        ours = srsadapt("benchmark", path, repeat=3)
-        peer = python("-c", f"{gensim_load(path)}; [model.evaluate_word_pairs(name) for name in {pair_files()}]")
-        speed_row(f"`benchmark`, {work}", "gensim load + `evaluate_word_pairs`", peer, ours)
+def against_gensim(work: str, name: str, size: int) -> None:
+    path = made(name, partial(write_word2vec, size, name.endswith(".bin")))
+    ours = srsadapt("benchmark", path, repeat=3)
+    peer = python("-c", f"{gensim_load(path)}; [model.evaluate_word_pairs(name) for name in {pair_files()}]")
+    speed_row(f"`benchmark`, {work}", "gensim load + `evaluate_word_pairs`", peer, ours)
+
+
+def text() -> None:
+    against_gensim("200,000 × 300 `.vec`", "200k.vec", 200_000)
+
+
+def large_text() -> None:
+    against_gensim("1,000,000 × 300 `.vec`", "1m.vec", 1_000_000)
+
+
+def binary() -> None:
+    against_gensim("1,000,000 × 300 word2vec binary", "1m.bin", 1_000_000)
 
 
 def fasttext() -> None:
@@ -95,4 +102,4 @@ def coherence() -> None:
 
 if __name__ == "__main__":
     speed_header()
-    run_chosen([word_pairs, fasttext, coherence])
+    run_chosen([text, large_text, binary, fasttext, coherence])
