@@ -2,10 +2,17 @@
 
 import json
 import shutil
+import timeit
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
 from harness import DATA, SCRATCH, Run, header, made, python, row, run_chosen, srsadapt
+from numba import njit
+from threadpoolctl import threadpool_limits
+
+from srsadapt.training.native import kernel
+from srsadapt.training.native.simd import aligned_rows
 
 SETS = ("umnsrs-sim", "umnsrs-rel", "ehr-relb")
 MODEL = SCRATCH / "model.bin"
@@ -101,5 +108,26 @@ def similarity() -> None:
             row(label, f"{run.seconds:.0f} s", pairs, *(f"{s['spearman']:.3f} ({s['pairs_scored']})" for s in found))
 
 
+def arithmetic() -> None:
+    """The kernel's step on rows that are in the cache, against the best that BLAS gets from one core."""
+    dim, steps, step = 432, 2_000_000, kernel._step
+    rows = aligned_rows(14, dim)
+    rows[:] = np.random.default_rng(0).random(rows.shape) / 10
+
+    @njit(error_model="numpy")
+    def repeat(count: int, addresses: np.ndarray, rates: np.ndarray, sigmoid: np.ndarray) -> None:
+        for n in range(count):
+            step(addresses[6 + n % 8], addresses, rates, 0, 4 * dim, sigmoid, addresses, 0)
+
+    addresses = rows.ctypes.data + np.arange(len(rows)) * rows.strides[0]
+    tables = (addresses, np.full(6, 1e-4, "f4"), np.linspace(0, 1, kernel.SIGMOID_STEPS + 1, dtype="f4"))
+    ours = 36 * dim * steps / min(timeit.repeat(lambda: repeat(steps, *tables), number=1, repeat=3)) / 1e9
+    square = np.ones((3000, 3000), "f4")
+    with threadpool_limits(1):
+        limit = 2 * 3000**3 / min(timeit.repeat(lambda: square @ square, number=1, repeat=3)) / 1e9
+    header("The kernel's step", "BLAS, one core", "Share")
+    row(f"{ours:.0f} GFLOPS", f"{limit:.0f} GFLOPS", f"{ours / limit:.0%}")
+
+
 if __name__ == "__main__":
-    run_chosen([small, large, similarity])
+    run_chosen([small, large, similarity, arithmetic])

@@ -80,13 +80,13 @@ srsadapt.cli.main()"""
 
 def program(name):
     """CI installs every program, so there a missing one is a failure."""
-    if not shutil.which(name) and not os.environ.get("CI"):
+    if not shutil.which(name) and not os.environ.get("REQUIRE_EVERYTHING"):
         pytest.skip(f"needs {name}")
     return shutil.which(name)
 
 
 def extra(module):
-    return __import__(module) if os.environ.get("CI") else pytest.importorskip(module)
+    return __import__(module) if os.environ.get("REQUIRE_EVERYTHING") else pytest.importorskip(module)
 
 
 def hub_model(name):

@@ -8,7 +8,6 @@ from srsadapt import files
 from srsadapt.adapt.judge import checks
 from srsadapt.adapt.judge.lookup import Lookup
 from srsadapt.adapt.judge.repair import everyday_english, singular
-from srsadapt.adapt.plan import Specs
 from srsadapt.adapt.store.sources import Sources
 from srsadapt.errors import InputError, SourceError
 from srsadapt.languages import Language, language
@@ -53,9 +52,9 @@ def audit(
     dataset: files.PathLike,
     *,
     lang: str | None = None,
-    english: Specs = (),
+    english: files.Paths = (),
     scale: Sequence[float] | None = None,
-    terminologies: Specs = (),
+    terminologies: files.Paths = (),
 ) -> Audit:
     """`english` names the set that this one translates; the catalog's are tried if it has their CUIs."""
     if scale and (len(scale) != 2 or scale[0] >= scale[1]):

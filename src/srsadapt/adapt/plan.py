@@ -14,15 +14,13 @@ from srsadapt.pairs.loading import is_catalog_name
 from srsadapt.progress import log
 from srsadapt.translators import KnownTranslations, Translator, open_translator
 
-Specs = Sequence[files.PathLike] | files.PathLike
-
 
 @dataclass(frozen=True)
 class Options:
-    datasets: Specs = ()
-    translators: Specs = ()
-    terminologies: Specs = ()
-    corpora: Specs = ()
+    datasets: files.Paths = ()
+    translators: files.Paths = ()
+    terminologies: files.Paths = ()
+    corpora: files.Paths = ()
     brands: str | None = None
     opinions: int | None = None
 

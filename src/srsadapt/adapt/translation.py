@@ -8,7 +8,7 @@ from pathlib import Path
 from srsadapt import files, progress
 from srsadapt.adapt.judge.lookup import Dossier, Lookup
 from srsadapt.adapt.judge.verdicts import judge
-from srsadapt.adapt.plan import Options, Specs, make_plan, open_translators
+from srsadapt.adapt.plan import Options, make_plan, open_translators
 from srsadapt.adapt.review.exporting import write_review_sheet
 from srsadapt.adapt.state import State
 from srsadapt.adapt.status import Status, TermStatus, summarise
@@ -51,10 +51,10 @@ class Translation(Record):
 def translate(
     lang: str,
     *,
-    datasets: Specs = (),
-    translators: Specs = (),
-    terminologies: Specs = (),
-    corpora: Specs = (),
+    datasets: files.Paths = (),
+    translators: files.Paths = (),
+    terminologies: files.Paths = (),
+    corpora: files.Paths = (),
     brands: str | None = None,
     opinions: int | None = None,
     workspace: files.PathLike = ".",
@@ -65,7 +65,7 @@ def translate(
 
 
 def validate(
-    lang: str, *, terminologies: Specs = (), corpora: Specs = (), workspace: files.PathLike = "."
+    lang: str, *, terminologies: files.Paths = (), corpora: files.Paths = (), workspace: files.PathLike = "."
 ) -> Translation:
     """Check the stored proposals again, against the same terminologies or others. No translator is called."""
     curation = Curation(workspace, lang)

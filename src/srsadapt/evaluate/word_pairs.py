@@ -1,7 +1,7 @@
 """`benchmark`: how well cosines follow people's scores."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import combinations, product
 
@@ -24,13 +24,13 @@ _WORST = 10
 
 def benchmark(
     models: ModelSpec,
-    datasets: Sequence[files.PathLike] | files.PathLike = (),
+    datasets: files.Paths = (),
     *,
     lang: str | None = None,
     oov: str = "skip",
     case: str = "fold",
     drugs: Names | None = None,
-    terminologies: Sequence[files.PathLike] | files.PathLike = (),
+    terminologies: files.Paths = (),
     find_types: bool = False,
     details: bool = False,
     seed: int = 0,

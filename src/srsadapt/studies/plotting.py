@@ -1,6 +1,5 @@
 """`plot`: a map of a set's concepts, for several models side by side."""
 
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -18,11 +17,11 @@ LABELS = 45
 def plot(
     models: ModelSpec,
     output: files.PathLike,
-    datasets: Sequence[files.PathLike] | files.PathLike = (),
+    datasets: files.Paths = (),
     *,
     lang: str | None = None,
     drugs: Names | None = None,
-    terminologies: Sequence[files.PathLike] | files.PathLike = (),
+    terminologies: files.Paths = (),
     labels: int = LABELS,
     case: str = "fold",
     workspace: files.PathLike = ".",

@@ -1,6 +1,6 @@
 """`benchmark --report`: every intrinsic evaluation of some models, on one page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -28,9 +28,7 @@ def html_path(path: files.PathLike) -> Path:
     return Path(path)
 
 
-def write_report(
-    models: ModelSpec, output: files.PathLike, datasets: Sequence[files.PathLike] | files.PathLike = (), **options: Any
-) -> Benchmark:
+def write_report(models: ModelSpec, output: files.PathLike, datasets: files.Paths = (), **options: Any) -> Benchmark:
     """Run `benchmark` with these options, then coherence, outliers and the map, and write them as one HTML file."""
     path, opened = html_path(output), open_models(models)
     result, sections = evaluate_all(opened, datasets, **options)
@@ -42,9 +40,7 @@ def write_report(
     )
 
 
-def evaluate_all(
-    models: list[Model], datasets: Sequence[files.PathLike] | files.PathLike, **options: Any
-) -> tuple[Benchmark, list[Section]]:
+def evaluate_all(models: list[Model], datasets: files.Paths, **options: Any) -> tuple[Benchmark, list[Section]]:
     options.update(details=True, find_types=True)
     result = benchmark(models, datasets, **options)
     case, seed = options.get("case", "fold"), options.get("seed", 0)

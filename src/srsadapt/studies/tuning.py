@@ -19,7 +19,7 @@ from srsadapt.report.canvas import render
 from srsadapt.report.plots import draw_grid
 from srsadapt.report.table import as_text
 from srsadapt.report.training_tables import tuning_table
-from srsadapt.training.run import Paths, train
+from srsadapt.training.run import train
 from srsadapt.training.settings import settings_from
 from srsadapt.training.tokens import corpus_files
 from srsadapt.training.trials import Trial, Tuning
@@ -29,13 +29,13 @@ MAX_TRIALS = 1_000
 
 
 def tune(
-    corpora: Paths,
+    corpora: files.Paths,
     folder: files.PathLike,
     *,
     dims: Sequence[int] = (100, 200, 420),
     windows: Sequence[int] = (5, 10),
     min_counts: Sequence[int] = (2, 5),
-    datasets: Paths = (),
+    datasets: files.Paths = (),
     lang: str | None = None,
     preset: str | None = None,
     threads: int | None = None,
@@ -96,7 +96,7 @@ def _frequency_scores(models: list[Path]) -> tuple[str, list[float | None]]:
 
 
 def _pair_scores(
-    models: list[Path], datasets: Paths, lang: str | None, workspace: files.PathLike
+    models: list[Path], datasets: files.Paths, lang: str | None, workspace: files.PathLike
 ) -> tuple[str, list[float | None]]:
     """On the pairs that all the models cover, so that a higher minimum count gains nothing by losing hard pairs."""
     result = benchmark(models, datasets, lang=lang, workspace=workspace)

@@ -24,7 +24,6 @@ from srsadapt.progress import log
 from srsadapt.records import Record
 from srsadapt.text import Tokenizer
 
-Paths = Sequence[files.PathLike] | files.PathLike
 _SOURCES: dict[str, type[Source]] = {
     "pubmed": PubMed,
     "drugbank": DrugBank,
@@ -53,7 +52,7 @@ class Corpus(Record):
 
 def build_corpus(
     source: str,
-    inputs: Paths,
+    inputs: files.Paths,
     output: files.PathLike,
     *,
     lang: str | None = None,
@@ -68,7 +67,7 @@ def build_corpus(
     keep_case: bool = False,
     keep_duplicates: bool = False,
     phrases: bool = False,
-    keep_terms: Paths = (),
+    keep_terms: files.Paths = (),
     skip_bad: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -99,20 +98,19 @@ def build_corpus(
     )
     if isinstance(reader, DrugBank):
         reader.write_lists(*lists)
-    chosen: dict[str, Any] = {
+    chosen = {
         "lang": code,
         "query": query,
         "collections": collections,
         "categories": categories,
+        "depth": depth if source == "wikipedia" else None,
         "keywords": cleaner.keywords,
-    }
-    chosen |= {
+        "wrapped": wrapped,
         "all_languages": all_languages,
         "keep_duplicates": keep_duplicates,
         "phrases": phrases,
-        "wrapped": wrapped,
+        "keep_terms": [pairs.label for pairs in sets],
     }
-    chosen |= {"keep_terms": [pairs.label for pairs in sets]} | ({"depth": depth} if source == "wikipedia" else {})
     corpus = Corpus(path, dict(counts.documents), dict(counts.sentences), dict(counts.tokens), counts.skipped, lists)
     facts = {key: value for key, value in corpus.to_dict().items() if key not in ("path", "also_written")}
     origin = described or {"service": source, "replies": len(paths)}
@@ -122,7 +120,7 @@ def build_corpus(
     return corpus
 
 
-def _inputs(inputs: Paths, file_names: str, output: Path, query: str | None) -> list[Path]:
+def _inputs(inputs: files.Paths, file_names: str, output: Path, query: str | None) -> list[Path]:
     if output.is_dir() or output.suffix.lower() in (".zip", ".7z", ".tar"):
         raise InputError(f"{output}: a corpus is a text file, which may end in .gz, .bz2, .xz or .zst.")
     if inputs and query:

@@ -1,7 +1,7 @@
 """`corpus stats`: a corpus's size, and how much of a pair set a model trained on it would cover."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,8 +49,8 @@ class _Vocabulary(WordModel):
 
 
 def corpus_stats(
-    corpora: Sequence[files.PathLike] | files.PathLike,
-    datasets: Sequence[files.PathLike] | files.PathLike = (),
+    corpora: files.Paths,
+    datasets: files.Paths = (),
     *,
     lang: str | None = None,
     min_count: int = 5,

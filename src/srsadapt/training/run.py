@@ -2,7 +2,6 @@
 
 import shutil
 import time
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -24,7 +23,6 @@ from srsadapt.training.tokens import Counted, corpus_files, count_tokens
 from srsadapt.training.trained import Diverged, Prepared, Trained
 from srsadapt.training.writing import format_of, write_model
 
-Paths = Sequence[files.PathLike] | files.PathLike
 MAX_THREADS = 1_024
 
 
@@ -44,14 +42,14 @@ class Training(Record):
 
 
 def train(
-    corpora: Paths,
+    corpora: files.Paths,
     output: files.PathLike,
     *,
     preset: str | None = None,
     format: str | None = None,
     threads: int | None = None,
     keep_case: bool | None = None,
-    terminologies: Paths = (),
+    terminologies: files.Paths = (),
     lang: str | None = None,
     **options: Any,
 ) -> Training:

@@ -21,9 +21,7 @@ _LINE_END = b"\0"  # no token holds it
 _FORGET_AT = 3_000_000
 
 
-def corpus_files(
-    corpora: Sequence[files.PathLike] | files.PathLike, keep_case: bool | None
-) -> tuple[list[Path], Tokenizer]:
+def corpus_files(corpora: files.Paths, keep_case: bool | None) -> tuple[list[Path], Tokenizer]:
     """The files, and the tokeniser that they were made with, unless `keep_case` says otherwise."""
     paths = files.files_under(corpora, TextFiles.file_names, lambda path: "vocabulary" not in read_manifest(path))
     if not paths:

@@ -1,0 +1,43 @@
+"""Files on disk."""
+
+from srsadapt.files.cache import cache_folder, cached
+from srsadapt.files.identity import digest, fingerprint, sha256
+from srsadapt.files.packed import (
+    ZIP_MAGIC,
+    decompressed,
+    is_packed,
+    naming_damage,
+    open_bytes,
+    open_measured,
+    starts_with,
+)
+from srsadapt.files.paths import PathLike, Paths, bundled, existing_file, files_under, listed
+from srsadapt.files.stored import check_format, to_json
+from srsadapt.files.writing import atomic_path, create_bytes, scratch_beside, write_atomically
+
+__all__ = [
+    "ZIP_MAGIC",
+    "PathLike",
+    "Paths",
+    "atomic_path",
+    "bundled",
+    "cache_folder",
+    "cached",
+    "check_format",
+    "create_bytes",
+    "decompressed",
+    "digest",
+    "existing_file",
+    "files_under",
+    "fingerprint",
+    "is_packed",
+    "listed",
+    "naming_damage",
+    "open_bytes",
+    "open_measured",
+    "scratch_beside",
+    "sha256",
+    "starts_with",
+    "to_json",
+    "write_atomically",
+]

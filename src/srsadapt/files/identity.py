@@ -1,0 +1,20 @@
+"""Telling whether files and values are the same as before."""
+
+import hashlib
+from pathlib import Path
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digest(*parts: object, length: int = 10) -> str:
+    """A short, stable name for some values."""
+    return hashlib.sha256("\x1f".join(map(str, parts)).encode(errors="surrogatepass")).hexdigest()[:length]
+
+
+def fingerprint(path: Path) -> tuple[str, int, int]:
+    """What changes when a file does, without reading it."""
+    stat = path.stat()
+    return str(path.resolve()), stat.st_size, stat.st_mtime_ns

@@ -1,0 +1,17 @@
+"""What the stored formats share."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from srsadapt.errors import InputError
+
+
+def to_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=2, allow_nan=False) + "\n"
+
+
+def check_format(path: Path, found: object, known: int) -> None:
+    """Refuse stored data whose format version this srsadapt cannot read whole."""
+    if not isinstance(found, int) or not 1 <= found <= known:
+        raise InputError(f"{path} has format {found!r}, and this srsadapt reads format {known}. Upgrade srsadapt.")
