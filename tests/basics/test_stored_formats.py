@@ -10,7 +10,9 @@ from srsadapt.vectors import open_model
 
 def test_format_1(tmp_path):
     workspace = shutil.copytree(ROOT / "tests" / "stored" / "format-1", tmp_path / "workspace")
-    assert {term.term: (term.status, term.translation) for term in srsadapt.status("es", workspace=workspace).terms} == {
+    assert {
+        term.term: (term.status, term.translation) for term in srsadapt.status("es", workspace=workspace).terms
+    } == {
         "Fever": ("validated", "fiebre"),
         "cough": ("validated", "tos"),
         "Clubbing": ("reviewed", "hipocratismo"),  # by the adjudicator

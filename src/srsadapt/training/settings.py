@@ -18,6 +18,7 @@ _RANGES = {
     "negatives": (1, 1_000),
     "rate": (1e-9, 1e9),
     "sample": (0, 1),
+    "hold": (0, 0.99),
     "negative_power": (-1, 1),
     "min_n": (1, 30),
     "max_n": (1, 30),
@@ -38,7 +39,8 @@ class Settings:
     min_count: int = 5
     epochs: int = 5
     negatives: int = 5
-    rate: float  # the first learning rate, which falls linearly to nothing
+    rate: float  # the first learning rate
+    hold: float = 0.0  # the share of a native run that keeps that rate, before it falls linearly to nothing
     sample: float  # words more frequent than this share of the corpus are thinned out
     negative_power: float  # negatives are drawn in proportion to their count to this power
     min_n: int = 3

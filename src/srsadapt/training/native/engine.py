@@ -133,7 +133,7 @@ def _run_epoch(
         for start in starts:
             ids = corpus.read(start, _CHUNK_TOKENS)
             shares = (1 - position / (settings.epochs * corpus.length) for position in (done, done + len(ids)))
-            first, last = (settings.rate * max(share, _FINAL_RATE) for share in shares)
+            first, last = (settings.rate * min(1, max(share / (1 - settings.hold), _FINAL_RATE)) for share in shares)
             yield ids, first, last, int(chance.integers(1 << 62))
             done += len(ids)
             advance(len(ids))
