@@ -1,7 +1,11 @@
-"""The native trainer against gensim and fastText: whole commands, same settings, two threads."""
+"""The native trainer against gensim and fastText: whole commands, same settings, two threads.
+
+Name parts and an algorithm to run only those: `training.py small word2vec`.
+"""
 
 import json
 import shutil
+import sys
 import timeit
 from pathlib import Path
 from statistics import fmean
@@ -59,7 +63,7 @@ def compare(corpus: Path, epochs: int, seeds: int) -> None:
     header("Model", "Peer's time", "Ours", "Ratio", "Peer's memory", "Ours", "Peer's Spearman", "Ours")
     srsadapt("demo", SCRATCH / "demo")  # compiles the kernel, if that is still to do
     shutil.rmtree(SCRATCH / "demo")
-    for algorithm, sg, dim, min_count in CASES:
+    for algorithm, sg, dim, min_count in [case for case in CASES if case[0] in sys.argv] or CASES:
         runs: tuple[list[tuple[Run, list[float]]], ...] = ([], [])
         for seed in range(seeds):
             settings = {"dim": dim, "min_count": min_count, "epochs": epochs, "seed": seed}
