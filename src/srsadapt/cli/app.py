@@ -70,3 +70,4 @@ def main() -> None:
         )
     finally:
         progress.log.removeHandler(terminal)
+        gc.freeze()  # spares a last collection as the process ends

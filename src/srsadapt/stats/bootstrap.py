@@ -31,7 +31,9 @@ class Resampled:
             width = min(step, RESAMPLES - done)
             of_terms = chance.standard_exponential((len(uses), width))
             # A sum of two exponentials, as the terms' is, so that the two variances are on one scale.
-            by_pair.append(weighted_correlations(cosines, scores, chance.standard_gamma(2, (count, width))))
+            by_pair.append(
+                weighted_correlations(cosines, scores, chance.standard_exponential((2, count, width)).sum(0))
+            )
             by_term.append(weighted_correlations(cosines, scores, of_terms[first] + of_terms[second]))
         self._by_pair, self._by_term = np.concatenate(by_pair, axis=2), np.concatenate(by_term, axis=2)
         self._count = count

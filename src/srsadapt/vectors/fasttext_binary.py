@@ -105,7 +105,7 @@ class FastTextVectors(WordModel):
         with self._open() as file:
             for vector, row in zip(matrix, distinct.tolist(), strict=True):
                 file.seek(self._layout.matrix + row * size)
-                vector[:] = np.frombuffer(file.read(size), "<f4")
+                file.readinto(vector)  # type: ignore[attr-defined]
         return matrix, places
 
     @cached_property
