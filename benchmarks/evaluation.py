@@ -20,7 +20,7 @@ def vocabulary(size: int) -> list[str]:
     chance = random.Random(size)
     real = sorted({word for pairs in SETS for pair in pairs.pairs for side in pair.sides for word in words(side.text)})
     found = [f"{''.join(chance.choices('abcdeéilmnoprstu', k=chance.randint(2, 6)))}{n:x}" for n in range(size)]
-    for place, word in zip(chance.sample(range(200_000), len(real)), real, strict=True):
+    for place, word in zip(chance.sample(range(min(size, 200_000)), len(real)), real, strict=True):
         found[place] = word
     return list(dict.fromkeys(found))
 

@@ -26,14 +26,21 @@ if TYPE_CHECKING:
     from srsadapt.adapt.status import status as status
     from srsadapt.adapt.translation import translate as translate
     from srsadapt.adapt.translation import validate as validate
+    from srsadapt.cli.terminal import show_progress as show_progress
     from srsadapt.evaluate.neighbourhoods import coherence as coherence
     from srsadapt.evaluate.neighbourhoods import neighbors as neighbors
     from srsadapt.evaluate.outlier_detection import outliers as outliers
     from srsadapt.evaluate.word_pairs import benchmark as benchmark
+    from srsadapt.ner.comparing import compare_taggers as compare_taggers
+    from srsadapt.ner.evaluating import evaluate_tagger as evaluate_tagger
+    from srsadapt.ner.tagging import tag as tag
+    from srsadapt.ner.training import train_tagger as train_tagger
     from srsadapt.pairs import list_datasets as list_datasets
+    from srsadapt.report.ner_page import write_ner_report as write_ner_report
     from srsadapt.studies.demo import demo as demo
     from srsadapt.studies.plotting import plot as plot
     from srsadapt.studies.reporting import write_report as write_report
+    from srsadapt.studies.reproducing.running import reproduce as reproduce
     from srsadapt.studies.tuning import tune as tune
     from srsadapt.training.corpus import build_corpus as build_corpus
     from srsadapt.training.coverage import corpus_stats as corpus_stats
@@ -53,10 +60,17 @@ _MODULES = {
     "evaluate.neighbourhoods": ["coherence", "neighbors"],
     "evaluate.outlier_detection": ["outliers"],
     "evaluate.word_pairs": ["benchmark"],
+    "ner.comparing": ["compare_taggers"],
+    "ner.evaluating": ["evaluate_tagger"],
+    "ner.tagging": ["tag"],
+    "ner.training": ["train_tagger"],
+    "report.ner_page": ["write_ner_report"],
+    "cli.terminal": ["show_progress"],
     "pairs": ["list_datasets"],
     "studies.demo": ["demo"],
     "studies.plotting": ["plot"],
     "studies.reporting": ["write_report"],
+    "studies.reproducing.running": ["reproduce"],
     "studies.tuning": ["tune"],
     "training.run": ["train"],
 }

@@ -21,13 +21,14 @@ _silent_since: dict[str | None, float] = {}
 @dataclass(frozen=True)
 class Entry:
     name: str
-    kind: str  # the catalog file that lists it: pairs, terminology
+    kind: str  # the catalog file that lists it: pairs, terminology, ner
     title: str
     licence: str
     citation: str
     file: str
     sha256: str = ""  # empty for the built-in files
     urls: tuple[str, ...] = ()
+    homepage: str = ""  # for a file that has no address
     release: str = ""
     lang: str = "en"
     pairs: int = 0
@@ -85,6 +86,11 @@ def fetch(entry: Entry) -> Path:
             reasons.append(str(error))
         else:
             return target
+    if not entry.urls:
+        raise SourceError(
+            f"{entry.title} cannot be downloaded by name ({'; '.join(reasons) or 'SRSADAPT_MIRROR is not set'}).\n"
+            f'  Fetch it from {entry.homepage}, and give its folder in place of "{entry.name}".'
+        )
     raise SourceError(
         f"Could not get {entry.file} ({'; '.join(reasons)}).\n"
         f"  Fetch it from {entry.urls[-1]}\n"

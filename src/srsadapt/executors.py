@@ -11,14 +11,22 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TypeVar
 
+from srsadapt import progress
 from srsadapt.errors import InputError, SourceError, SrsadaptError, import_extra
 
 T = TypeVar("T")
 R = TypeVar("R")
+MAX_THREADS = 1_024
 
 
 def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def thread_count(asked: int | None) -> int:
+    if asked is not None and not 1 <= asked <= MAX_THREADS:
+        raise InputError(f"The number of threads is from 1 to {MAX_THREADS:,}, not {asked}.")
+    return asked or all_cores()
 
 
 def map_in_order(
@@ -47,7 +55,7 @@ def map_in_order(
 
 
 def _follow_parent() -> None:
-    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
+    """A worker leaves Ctrl-C and progress bars to its parent, and does not outlive it."""
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
@@ -55,6 +63,7 @@ def _follow_parent() -> None:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    progress.hide()
     threading.Thread(target=watch, daemon=True).start()
 
 

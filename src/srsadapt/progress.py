@@ -23,6 +23,10 @@ def shown_by(display: Display) -> Iterator[None]:
         _displays.pop()
 
 
+def hide() -> None:
+    _displays.clear()
+
+
 def is_shown() -> bool:
     return bool(_displays)
 

@@ -1,9 +1,11 @@
 """What the public functions return: dataclasses that turn into JSON and into pandas frames."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, get_origin
+
+from srsadapt.errors import InputError
 
 if TYPE_CHECKING:
     import pandas
@@ -21,6 +23,19 @@ def plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     return str(value) if isinstance(value, PurePath) else value
+
+
+def check_fields(settings: Any, allowed: Mapping[str, Sequence[Any]]) -> None:
+    """Refuse a field of the wrong type, or outside its `allowed` range (a tuple) or choices (a list)."""
+    for field in fields(settings):
+        name, value = field.name, getattr(settings, field.name)
+        if not isinstance(value, int | float if field.type is float else get_origin(field.type) or field.type):  # type: ignore[arg-type]
+            raise InputError(f"{name} cannot be {value!r}.")
+        limits = allowed.get(name)
+        if isinstance(limits, tuple) and not limits[0] <= value <= limits[1]:
+            raise InputError(f"{name} is from {limits[0]:g} to {limits[1]:g}, not {value}.")
+        if isinstance(limits, list) and value not in limits:
+            raise InputError(f'The {name} is one of {", ".join(limits)}, not "{value}".')
 
 
 class Record:

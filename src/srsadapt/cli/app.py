@@ -9,10 +9,9 @@ from typing import Annotated
 
 import typer
 
-from srsadapt import progress
-from srsadapt.cli import adapting, corpus, datasets, demo, evaluating, rating, reviewing, training
+from srsadapt.cli import adapting, corpus, datasets, demo, evaluating, ner, rating, reproducing, reviewing, training
 from srsadapt.cli.options import group
-from srsadapt.cli.terminal import Terminal
+from srsadapt.cli.terminal import show_progress
 from srsadapt.errors import SrsadaptError
 from srsadapt.version import __version__
 
@@ -25,6 +24,8 @@ app.add_typer(rating.commands, name="rate")
 app.add_typer(corpus.commands, name="corpus")
 app.add_typer(training.commands)
 app.add_typer(evaluating.commands)
+app.add_typer(ner.commands, name="ner")
+app.add_typer(reproducing.commands)
 
 
 def _print_version(asked: bool) -> None:
@@ -51,12 +52,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a term that the locale cannot show is no reason to fail
     gc.set_threshold(200_000)  # the many small records hold no cycles, and looking for some costs a third of a run
-    terminal = Terminal()
-    progress.log.addHandler(terminal)
-    progress.log.setLevel("INFO")
-    progress.log.propagate = False
     try:
-        with progress.shown_by(terminal.task):
+        with show_progress():
             app(prog_name="srsadapt")
     except SrsadaptError as error:
         sys.exit(f"Error: {error}")
@@ -69,5 +66,4 @@ def main() -> None:
             "space; then run again."
         )
     finally:
-        progress.log.removeHandler(terminal)
         gc.freeze()  # spares a last collection as the process ends

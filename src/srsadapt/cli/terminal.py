@@ -9,12 +9,28 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from srsadapt.progress import Advance
+from srsadapt.progress import Advance, log, shown_by
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 10
+
+
+@contextmanager
+def show_progress() -> Iterator[None]:
+    """Show the progress and the notices of all work inside the block, as the command line does."""
+    terminal, level, propagates = Terminal(), log.level, log.propagate
+    log.addHandler(terminal)
+    log.setLevel("INFO")
+    log.propagate = False
+    try:
+        with shown_by(terminal.task):
+            yield
+    finally:
+        log.removeHandler(terminal)
+        log.setLevel(level)
+        log.propagate = propagates
 
 
 class Terminal(logging.Handler):

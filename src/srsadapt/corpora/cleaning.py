@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
-import sentencex
-
 from srsadapt.corpora.markup import strip_markup
 from srsadapt.corpora.model import Document
+from srsadapt.corpora.sentences import split_sentences
 from srsadapt.errors import InputError
 from srsadapt.text import Tokenizer
 
-_INITIAL = re.compile(r"\b[A-Z]\.\s*$")
 # The languages that a sentence may be taken for. Given all it knows, the identifier calls medical English Latin,
 # and medical Spanish Galician or Aragonese.
 _RIVALS = "ar ca cs da de el en es eu fa fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk vi zh".split()
@@ -72,19 +70,6 @@ class Cleaner:
             length = next((len(phrase) for phrase in choices if lower[at : at + len(phrase)] == phrase), 1)
             yield "_".join(tokens[at : at + length])
             at += length
-
-
-def split_sentences(text: str, lang: str) -> list[str]:
-    sentences: list[str] = []
-    for paragraph in text.split("\n"):
-        start = len(sentences)
-        for sentence in sentencex.segment(lang, paragraph):
-            # Some languages' rules cut "E. coli" in two.
-            if len(sentences) > start and sentence[:1].islower() and _INITIAL.search(sentences[-1][-8:]):
-                sentences[-1] += sentence
-            else:
-                sentences.append(sentence)
-    return sentences
 
 
 @cache

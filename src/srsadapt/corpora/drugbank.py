@@ -38,8 +38,8 @@ class DrugBank(Source):
 
     def split(self, path: Path) -> Iterator[tuple[list[Document], int]]:
         """Stub drugs lie inside pathways, so the file cannot be cut at end tags: it is parsed here, as a stream."""
-        documents, names, done = [], [], 0
-        with files.open_measured(path) as (file, position):
+        documents, names = [], []
+        with files.open_measured(path) as (file, newly_read):
             try:
                 for _, drug in etree.iterparse(file, tag="{*}drug", **xml.SAFE):
                     if (parent := drug.getparent()) is None or parent.getparent() is not None:
@@ -51,14 +51,14 @@ class DrugBank(Source):
                     names.append(_names_of(drug))
                     drug.clear()
                     if len(documents) == _DRUGS_PER_PIECE:
-                        yield documents, -done + (done := position())
+                        yield documents, newly_read()
                         documents = []
             except etree.XMLSyntaxError as error:
                 raise xml.broken(error) from None
-        if not names:
-            raise xml.BadPiece("it holds no drug, so it is not DrugBank's XML")
-        self._names[path] = names
-        yield documents, path.stat().st_size - done
+            if not names:
+                raise xml.BadPiece("it holds no drug, so it is not DrugBank's XML")
+            self._names[path] = names
+            yield documents, newly_read()
 
     def read(self, piece: list[Document]) -> list[Document]:
         return piece

@@ -65,17 +65,17 @@ def inner_text(element: Element | None) -> str:
 def split_records(path: Path, root: str, record: str) -> Iterator[tuple[bytes, int]]:
     """Documents that each hold some of the file's records. The last has the file's own end, so a cut one fails."""
     start, end = re.compile(b"<%b[ >]" % record.encode()), b"</%b>" % record.encode()
-    with files.open_measured(path) as (file, position):
-        head, rest, done = b"", b"", 0
+    with files.open_measured(path) as (file, newly_read):
+        head = rest = b""
         while data := file.read(_PIECE_BYTES):
             rest += data
             if len(rest) > _PIECE_BYTES and (cut := rest.rfind(end)) > 0 and (first := start.search(rest)):
                 whole, rest = memoryview(rest)[: cut + len(end)], rest[cut + len(end) :]
-                yield b"".join((head, whole, b"</%b>" % root.encode())), -done + (done := position())
+                yield b"".join((head, whole, b"</%b>" % root.encode())), newly_read()
                 head = head or _opening(bytes(whole[: first.start()]), root)
             elif len(rest) > MAX_RECORD_BYTES:
                 raise BadPiece(f"it has no </{record}> within the limit of {MAX_RECORD_BYTES // 10**6} MB")
-        yield head + rest, position() - done
+        yield head + rest, newly_read()
 
 
 def _opening(start: bytes, root: str) -> bytes:

@@ -4,6 +4,7 @@ from srsadapt.files.cache import cache_folder, cached
 from srsadapt.files.identity import digest, fingerprint, sha256
 from srsadapt.files.packed import (
     ZIP_MAGIC,
+    check_expansion,
     decompressed,
     is_packed,
     naming_damage,
@@ -13,7 +14,7 @@ from srsadapt.files.packed import (
 )
 from srsadapt.files.paths import PathLike, Paths, bundled, existing_file, files_under, listed
 from srsadapt.files.stored import check_format, to_json
-from srsadapt.files.writing import atomic_path, create_bytes, scratch_beside, write_atomically
+from srsadapt.files.writing import atomic_path, create_bytes, scratch_beside, writable_folder, write_atomically
 
 __all__ = [
     "ZIP_MAGIC",
@@ -23,6 +24,7 @@ __all__ = [
     "bundled",
     "cache_folder",
     "cached",
+    "check_expansion",
     "check_format",
     "create_bytes",
     "decompressed",
@@ -39,5 +41,6 @@ __all__ = [
     "sha256",
     "starts_with",
     "to_json",
+    "writable_folder",
     "write_atomically",
 ]

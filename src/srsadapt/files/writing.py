@@ -62,6 +62,14 @@ def create_bytes(path: Path, *, sweep: bool = True) -> Iterator[IO[bytes]]:
         yield file
 
 
+def writable_folder(folder: Path) -> None:
+    """Make it now, so that a path that cannot be written to does not cost a long run."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Give the name of a folder to write to.")
+    with scratch_beside(folder / "file"):
+        pass
+
+
 @contextmanager
 def scratch_beside(path: Path) -> Iterator[IO[bytes]]:
     """A file that is gone when the process is, on the disk that the output must fit on: /tmp is often small."""

@@ -35,8 +35,8 @@ def p_figure(p: float | None) -> Figure:
     return Figure("<0.001") if p is not None and p < 0.001 else figure(p)
 
 
-def span(interval: Sequence[float] | None) -> Figure:
-    return Figure(f"[{interval[0]:.2f}, {interval[1]:.2f}]" if interval else "–")
+def span(interval: Sequence[float] | None, style: str = ".2f") -> Figure:
+    return Figure(f"[{interval[0]:{style}}, {interval[1]:{style}}]" if interval else "–")
 
 
 def as_text(tables: Sequence[Table], format: str) -> str:

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 from srsadapt import files
-from srsadapt.errors import InputError, SrsadaptError
+from srsadapt.errors import SrsadaptError
 from srsadapt.evaluate.neighbourhoods import coherence, drug_list
 from srsadapt.evaluate.outlier_detection import outliers
 from srsadapt.evaluate.projection import project
@@ -16,16 +15,10 @@ from srsadapt.evaluate.term_types import Names
 from srsadapt.evaluate.word_pairs import benchmark
 from srsadapt.progress import log
 from srsadapt.report import evaluation_tables, plots
-from srsadapt.report.page import Picture, Section, write_page
+from srsadapt.report.page import Picture, Section, html_path, write_page
 from srsadapt.report.table import Table
 from srsadapt.studies.plotting import LABELS
 from srsadapt.vectors import Model, ModelSpec, WordModel, open_models
-
-
-def html_path(path: files.PathLike) -> Path:
-    if Path(path).suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{path}: a report's name ends in .html.")
-    return Path(path)
 
 
 def write_report(models: ModelSpec, output: files.PathLike, datasets: files.Paths = (), **options: Any) -> Benchmark:
@@ -46,13 +39,15 @@ def evaluate_all(models: list[Model], datasets: files.Paths, **options: Any) -> 
     case, seed = options.get("case", "fold"), options.get("seed", 0)
     lang = options.get("lang") or result.sets[0].lang or "en"
     main, *others = evaluation_tables.benchmark_tables(result)
-    intervals = Picture("Spearman correlations with their intervals", partial(plots.draw_intervals, result))
-    scatter = Picture("Cosines against the sets' scores", partial(plots.draw_scatter, result))
+    intervals = Picture.drawn("Spearman correlations with their intervals", partial(plots.draw_intervals, result))
+    scatter = Picture.drawn("Cosines against the sets' scores", partial(plots.draw_scatter, result))
     sections = [Section("Word pairs", [main, intervals, *others, scatter])]
 
     def concept_map() -> Picture:
         projection = project(result.sets, result.embedded)
-        return Picture("The terms on two principal components", partial(plots.draw_projection, projection, LABELS))
+        return Picture.drawn(
+            "The terms on two principal components", partial(plots.draw_projection, projection, LABELS)
+        )
 
     drugs = cache(partial(_drugs, options.get("drugs"), result, lang))
     with_words = [model for model in models if isinstance(model, WordModel)] or models

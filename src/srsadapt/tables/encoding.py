@@ -67,8 +67,8 @@ def text_blocks(path: Path, lang: Language | None = None) -> Iterator[tuple[str,
 
     A line of millions of characters is cut between words.
     """
-    with files.open_measured(path) as (file, position):
-        decoder, rest, done = None, "", 0
+    with files.open_measured(path) as (file, newly_read):
+        decoder, rest = None, ""
         while data := file.read(_BLOCK_BYTES) + file.readline(_LONGEST_LINE):
             # The encoding is told from the first block that is not plain ASCII, which every candidate reads alike.
             if not decoder and (not data.isascii() or b"\0" in data):
@@ -82,6 +82,6 @@ def text_blocks(path: Path, lang: Language | None = None) -> Iterator[tuple[str,
                 cut = text.rfind(" ") + 1 or len(text)
             rest = text[cut:]
             if cut:
-                yield text[:cut], -done + (done := position())
+                yield text[:cut], newly_read()
         if rest:
-            yield rest, position() - done
+            yield rest, newly_read()

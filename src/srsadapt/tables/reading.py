@@ -122,7 +122,7 @@ def _from_workbook(path: Path, data: bytes, layouts: Sequence[Layout]) -> list[R
     found = []
     try:
         if data.startswith(files.ZIP_MAGIC):
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            with files.naming_damage(path), zipfile.ZipFile(io.BytesIO(data)) as archive:
                 if sum(member.file_size for member in archive.infolist()) > MAX_TABLE_BYTES:
                     raise InputError(f"{path} unpacks to over the limit of {MAX_TABLE_BYTES // 10**6} MB. Split it.")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -135,7 +135,7 @@ def _from_workbook(path: Path, data: bytes, layouts: Sequence[Layout]) -> list[R
             start = cells[:_HEADER_WITHIN_ROWS]
             if columns := _find_columns(path, start, layouts, True) or _find_columns(path, start, layouts, False):
                 found.append((name, _rows(path, iter(cells), *columns)))
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except CalamineError as error:
         raise InputError(f"{path} cannot be read as a workbook ({error}). Save it as .xlsx or CSV.") from None
     if len(found) > 1:
         raise InputError(f'{path}: the tabs "{found[0][0]}" and "{found[1][0]}" both hold the table. Keep one.')

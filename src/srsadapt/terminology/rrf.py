@@ -143,7 +143,8 @@ class Release:
                             yield block
                         elif len(rest := rest + data) > _MAX_ROW_BYTES:
                             raise InputError(f"{piece.name} has a row of over 4 MB, so it is not an RRF file.")
-                        advance(-done + (done := raw.tell()))
+                        advance(raw.tell() - done)
+                        done = raw.tell()
         if last_row := (rest.strip() or block.strip().rpartition(b"\n")[2]):
             self.fields(table, last_row)
         elif table == "MRCONSO":
@@ -155,6 +156,7 @@ class Release:
 def _members(archive: zipfile.ZipFile, stack: ExitStack, nested: bool = False) -> Iterator[_Part]:
     for member in archive.infolist():
         path = PurePosixPath(member.filename)
+        files.check_expansion(member.filename, member.compress_size, member.file_size)
         if _PART.fullmatch(path.name):
             yield _Part(str(path.parent), path.name, member.file_size, partial(archive.open, member))
         elif path.name.endswith("meta.nlm") and not nested:

@@ -10,7 +10,7 @@ import numpy as np
 
 from srsadapt import files
 from srsadapt.errors import InputError
-from srsadapt.executors import all_cores
+from srsadapt.executors import thread_count
 from srsadapt.languages import language
 from srsadapt.manifests import read_manifest, write_manifest
 from srsadapt.records import Record
@@ -22,8 +22,6 @@ from srsadapt.training.settings import Settings, settings_from
 from srsadapt.training.tokens import Counted, corpus_files, count_tokens
 from srsadapt.training.trained import Diverged, Prepared, Trained
 from srsadapt.training.writing import format_of, write_model
-
-MAX_THREADS = 1_024
 
 
 @dataclass(frozen=True)
@@ -58,9 +56,7 @@ def train(
     `lang` is the language whose names are taken from `terminologies`; by default the corpus's, else English.
     """
     started, path, settings = time.monotonic(), Path(output).expanduser(), settings_from(preset, options)
-    format, threads = format_of(path, format, settings), all_cores() if threads is None else threads
-    if not 1 <= threads <= MAX_THREADS:
-        raise InputError(f"The number of threads is from 1 to {MAX_THREADS:,}, not {threads}.")
+    format, threads = format_of(path, format, settings), thread_count(threads)
     paths, tokenizer = corpus_files(corpora, keep_case)
     if path.resolve() in map(Path.resolve, paths):
         raise InputError(f"{path} is part of the corpus. Give the model another name, or another folder.")

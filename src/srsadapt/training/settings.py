@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from srsadapt.errors import InputError
+from srsadapt.records import check_fields
 
 ALGORITHMS = ("word2vec", "fasttext")
-ENGINES = ("native", "gensim", "fasttext")
-_RANGES = {
+_ALLOWED = {
+    "engine": ["native", "gensim", "fasttext"],
     "dim": (1, 10_000),
     "window": (1, 1_000),
     "min_count": (1, math.inf),
@@ -52,15 +53,7 @@ class Settings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if not isinstance(value, int | float if field.type is float else field.type):  # type: ignore[arg-type]
-                raise InputError(f"{field.name} cannot be {value!r}.")
-        for name, (low, high) in _RANGES.items():
-            if not low <= getattr(self, name) <= high:
-                raise InputError(f"{name} is from {low:g} to {high:g}, not {getattr(self, name)}.")
-        if self.engine not in ENGINES:
-            raise InputError(f'The engine is one of {", ".join(ENGINES)}, not "{self.engine}".')
+        check_fields(self, _ALLOWED)
         if self.min_n > self.max_n or self.remove_components >= self.dim:
             raise InputError("min_n may not be over max_n, and remove_components must be under dim.")
 

@@ -13,7 +13,7 @@ from srsadapt.vectors.model import Model
 
 class Encoder(Model):
     def __init__(self, name_or_folder: str) -> None:
-        self._source = name_or_folder
+        self.source = name_or_folder
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         with progress.task(f"Encoding with {self.name}"):
@@ -25,6 +25,6 @@ class Encoder(Model):
 
         library = import_extra("sentence_transformers", "hf")
         try:
-            return library.SentenceTransformer(self._source, local_files_only=net.offline())
+            return library.SentenceTransformer(self.source, local_files_only=net.offline())
         except (OSError, ValueError) as error:
-            raise SourceError(f"{self._source} could not be loaded ({str(error).splitlines()[0]})") from None
+            raise SourceError(f"{self.source} could not be loaded ({str(error).splitlines()[0]})") from None

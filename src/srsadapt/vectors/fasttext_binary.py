@@ -11,7 +11,7 @@ import numpy as np
 
 from srsadapt import files, progress
 from srsadapt.errors import InputError
-from srsadapt.vectors.model import MAX_DIMENSIONS, Block, Found, Hit, WordModel, decode_keys, key_form
+from srsadapt.vectors.model import MAX_DIMENSIONS, Block, Found, Hit, Subwords, WordModel, decode_keys, key_form
 from srsadapt.vectors.ngrams import ngram_buckets
 from srsadapt.vectors.records import scan_records
 
@@ -75,6 +75,12 @@ class FastTextVectors(WordModel):
         composed = {word: vector for word, vector in zip(others, vectors[len(rows) :], strict=True) if vector.any()}
         return Found(known, composed if self._layout.settings.longest and self._layout.settings.buckets else None)
 
+    def subwords(self) -> Subwords | None:
+        settings = self._layout.settings
+        if not (settings.longest and settings.buckets):
+            return None
+        return Subwords(settings.shortest, settings.longest, self._matrix[self._layout.words :])
+
     def _read(self, labels: bytes, start: int, picks: Sequence[int]) -> tuple[list[str], np.ndarray]:
         every = labels.split(b"\0")
         words = [every[pick] for pick in picks]
@@ -118,7 +124,9 @@ class FastTextVectors(WordModel):
             return np.frombuffer(file.read(4 * shape[0] * shape[1]), "<f4").reshape(shape)
 
     def _open(self) -> AbstractContextManager[IO[bytes]]:
-        return files.open_bytes(self._path) if files.is_packed(self._path) else self._path.open("rb", buffering=0)
+        if files.is_packed(self._path):
+            return files.open_bytes(self._path, bounded=False)  # unused buckets are zeros, which pack to nothing
+        return self._path.open("rb", buffering=0)
 
     @cached_property
     def _layout(self) -> _Layout:

@@ -25,6 +25,12 @@ class Found(NamedTuple):
     composed: dict[str, np.ndarray] | None = None  # unseen words, from a model that has n-grams
 
 
+class Subwords(NamedTuple):
+    shortest: int
+    longest: int
+    rows: np.ndarray  # one a bucket
+
+
 class Block(NamedTuple):
     """Consecutive rows. Their numbers are parsed only on request."""
 
@@ -48,6 +54,7 @@ def decode_keys(data: bytes) -> str:
 
 class Model:
     name = ""
+    identity = ""  # changes when the vectors do
     tokenizer: Tokenizer | None = None  # the one that it was trained with, if a manifest says
 
 
@@ -65,6 +72,10 @@ class WordModel(Model, ABC):
             for key, vector in zip(*block.read(rows), strict=True):
                 known.setdefault(key_form(key, fold), Hit(key, vector))
         return Found({key: hit for key, hit in known.items() if key in keys})
+
+    def subwords(self) -> Subwords | None:
+        """Its n-gram vectors, if it has any."""
+        return None
 
     def candidates(self, keys: Collection[str], fold: bool) -> Iterator[tuple[int, Block, list[int]]]:
         wanted = {*keys, *(key.partition(" ")[0] for key in keys)}

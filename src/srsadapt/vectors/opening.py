@@ -25,10 +25,11 @@ def open_model(spec: ModelSpec) -> Model:
         return spec
     if isinstance(spec, str) and spec.startswith("hf:"):
         model = Encoder(spec[3:])
-        model.name = spec
+        model.name = model.identity = spec
     elif isinstance(spec, str | os.PathLike):
         path = files.existing_file(spec)
-        model = _open_file(path)
+        model = _open_file(path.absolute())  # a worker may have another current folder
+        model.identity = files.digest(files.fingerprint(path))
         model.name, model.tokenizer = path.name, tokenizer_of(path)
     elif hasattr(vectors := getattr(spec, "wv", spec), "index_to_key"):
         model = GensimVectors(vectors)
@@ -58,7 +59,7 @@ def open_models(specs: ModelSpec) -> list[Model]:
 
 
 def _open_file(path: Path) -> Model:
-    with files.open_bytes(path) as file:
+    with files.open_bytes(path, bounded=False) as file:
         head = file.read(1 << 16)
         first, _, rest = head.removeprefix(BOM).lstrip(b"\r\n").partition(b"\n")
         if is_fasttext(head):
@@ -77,6 +78,12 @@ def _open_file(path: Path) -> Model:
             raise InputError(
                 f"{path} says that it has {count:,} rows of {dim:,}. The limits are 1 to "
                 f"{MAX_DIMENSIONS:,} dimensions and at least one row."
+            )
+        if not files.is_packed(path) and 2 * count * dim > path.stat().st_size:  # no need to read it all to know
+            raise InputError(
+                f"{path}: the header says {count:,} rows of {dim:,}, which the file is too small to "
+                "hold. It is cut short, "
+                "or the header is wrong. Download, copy or save the model again."
             )
         if count_numbers(row) < min(dim, 2) <= count_numbers(row.replace(b",", b".")):
             raise InputError(f"{path} has decimal commas. Save it again with decimal points.")

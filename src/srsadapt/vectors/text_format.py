@@ -54,9 +54,10 @@ class TextVectors(WordModel):
                 yield Block(decode_keys(labels.replace(b"\n", b"\0")), partial(self._parse, rows))
                 seen, ends = seen + len(rows), (ends + rows[-_COMPARED_ROWS:])[-_COMPARED_ROWS:]
                 advance(len(rows))
+                if self._count is not None and seen > self._count:
+                    raise self.damaged(f"the header says {self._count:,} rows and there are more")
         if self._count not in (None, seen):
-            cut = ", so the file is cut short" if seen < (self._count or 0) else ""
-            raise self.damaged(f"the header says {self._count:,} rows and there are {seen:,}{cut}")
+            raise self.damaged(f"the header says {self._count:,} rows and there are {seen:,}, so the file is cut short")
         self._parse(ends, range(len(ends)))
         if ends and not ends[-1][-1:].isspace():
             # Tools end the last row, so this one was typed or is cut. Then its last number is the shortest.

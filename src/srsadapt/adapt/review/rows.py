@@ -1,14 +1,17 @@
 """Which terms a review sheet holds, in what order, and what it says of each."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from srsadapt.adapt.state import OPEN, State, TermState, status_of
 from srsadapt.adapt.status import warnings_of
 from srsadapt.adapt.store.exports import Offer
+from srsadapt.adapt.store.journal import Entry
 from srsadapt.errors import InputError
 from srsadapt.text import fold, slug
 
 SCOPES = ("pending", "all", "conflicts")
+_PLACES = {"conflict": 0, "doubtful": 1, "pending": 2, "settled": 3, "brand": 4}
 
 
 class SheetRow(NamedTuple):
@@ -37,16 +40,8 @@ def sheet_rows(state: State, scope: str, *, blind: bool, reviewer: str | None) -
         status = status_of(term.finding.evidence, (), 1)[0] if blind else term.status
         if _is_in_scope(state, term, status, scope, blind) and done_by not in map(state.journal.key, term.opinions):
             row = _row(state, term, status, blind)
-            group = (
-                0
-                if status == "conflict"
-                else 4
-                if status == "brand"
-                else 1
-                if row.warnings
-                else 2 + (status != "pending")
-            )
-            placed.append(((group, -row.pairs, fold(term.term.text), row.id), row))
+            group = "doubtful" if row.warnings and status not in ("conflict", "brand") else status
+            placed.append(((_PLACES.get(group, _PLACES["settled"]), -row.pairs, fold(term.term.text), row.id), row))
     return [row for _, row in sorted(placed)]
 
 
@@ -62,26 +57,14 @@ def _row(state: State, term: TermState, status: str, blind: bool) -> SheetRow:
     finding, evidence = term.finding, term.finding.evidence
     # While more opinions are awaited, the earlier ones stay hidden.
     shown = term.opinions if not blind and (status != "pending" or len(term.opinions) >= state.policy.opinions) else ()
-    for_generic = evidence.brand == "yes" and status != "reviewed"
-    means = "brand" if status == "brand" or (for_generic and status != "conflict") else "accept"
-    wordings = [
-        opinion.value for opinion in shown if opinion.value and (opinion.verdict == "brand") == (means == "brand")
-    ]
-    if not blind and term.settled:
-        wordings.insert(0, term.settled)
-    if (means == "brand") == (evidence.brand == "yes") or means == "accept":
-        wordings += [suggestion.text for suggestion in finding.suggestions]
-    if means == "brand" and state.policy.brands == "drop":
-        wordings = []
-    distinct: dict[str, str] = {}
-    for wording in wordings:
-        distinct.setdefault(fold(wording), wording)
-    offered = [*distinct.values(), "", "", ""][:3]
+    is_brand = status == "brand" or (evidence.brand == "yes" and status not in ("reviewed", "conflict"))
+    means, offered = (
+        "brand" if is_brand else "accept",
+        [*_wordings(state, term, shown, is_brand, blind), "", "", ""][:3],
+    )
     support = {suggestion.text: suggestion.evidence for suggestion in finding.suggestions}
     doubts = {suggestion.text: suggestion.warnings for suggestion in finding.suggestions}
-    warnings = [
-        warnings_of(state, term, offered[0], twins=not blind) if means == "accept" else doubts.get(offered[0], "")
-    ]
+    warnings = [warnings_of(state, term, offered[0], twins=not blind) if not is_brand else doubts.get(offered[0], "")]
     warnings += [f"alternative {n}: {doubts[text]}" for n, text in enumerate(offered[1:], 1) if doubts.get(text)]
     labelled = zip(("proposal", "1", "2"), offered, strict=True)
     return SheetRow(
@@ -100,6 +83,20 @@ def _row(state: State, term: TermState, status: str, blind: bool) -> SheetRow:
             " ".join(filter(None, (f"{o.person}:", o.verdict, o.value, o.note and f"({o.note})"))) for o in shown
         ),
     )
+
+
+def _wordings(state: State, term: TermState, opinions: Sequence[Entry], is_brand: bool, blind: bool) -> list[str]:
+    """What a row offers, the likeliest first: translations, or for a brand the names of its ingredient."""
+    if is_brand and state.policy.brands == "drop":
+        return []
+    wordings = [term.settled] if term.settled and not blind else []
+    wordings += [opinion.value for opinion in opinions if opinion.value and (opinion.verdict == "brand") == is_brand]
+    if not is_brand or term.finding.evidence.brand == "yes":  # only a listed brand's suggestions are ingredients
+        wordings += [suggestion.text for suggestion in term.finding.suggestions]
+    distinct: dict[str, str] = {}
+    for wording in wordings:
+        distinct.setdefault(fold(wording), wording)
+    return list(distinct.values())
 
 
 def _why(state: State, term: TermState, status: str, blind: bool) -> str:

@@ -152,6 +152,20 @@ def _step(
         store(r5 + i, multiply_add(g5, x, o5))
 
 
+@njit(cache=True)
+def _thinned(ids: np.ndarray, word_of: np.ndarray, keep: np.ndarray, state: int) -> tuple[np.ndarray, np.ndarray, int]:
+    """The words that survive subsampling, the line of each, and the generator's new state."""
+    words, line_of = np.empty(len(ids), np.int32), np.empty(len(ids), np.int32)
+    count = line = 0
+    for token in ids:
+        word, state = word_of[token], _next(state)
+        line += word == END
+        if word >= 0 and _bits(state) <= keep[word]:
+            words[count], line_of[count] = word, line
+            count += 1
+    return words[:count], line_of[:count], state
+
+
 @njit(nogil=True, cache=True, error_model="numpy")
 def train_chunk(
     ids: np.ndarray,
@@ -176,14 +190,8 @@ def train_chunk(
     zero_row = np.intp(scratch.ctypes.data)
     mean, mean_before, ring = zero_row + size, zero_row + 2 * size, zero_row + _SPARE_ROWS * size
 
-    words, line_of = np.empty(len(ids), np.int32), np.empty(len(ids), np.int32)
-    count = line = 0
-    for token in ids:
-        word, state = word_of[token], _next(state)
-        line += word == END
-        if word >= 0 and _bits(state) <= keep[word]:
-            words[count], line_of[count] = word, line
-            count += 1
+    words, line_of, state = _thinned(ids, word_of, keep, state)
+    count = len(words)
 
     width = -(-(negatives + 1) // OUTPUTS) * OUTPUTS
     rows, coming, rates = np.empty(width, np.intp), np.empty(width, np.intp), np.zeros(width, np.float32)

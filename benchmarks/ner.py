@@ -1,0 +1,126 @@
+"""The tagger's scores on the public test sets, and its speed against flair's BiLSTM-CRF."""
+
+import json
+import random
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from harness import DATA, SCRATCH, header, row, run_chosen, srsadapt
+
+from srsadapt.ner.corpus.loading import load_corpus
+from srsadapt.ner.documents import Document
+from srsadapt.ner.model.fitting import Fitting
+from srsadapt.ner.settings import TaggerSettings
+from srsadapt.ner.tokens import tokenize
+from srsadapt.vectors import open_model
+
+VECTORS = ("--algorithm", "fasttext", "--dim", 150, "--min-count", 2, "--buckets", 500_000)
+TESTS = {"ddi-2013": "en", "ddi-2011": "en", "pharmaconer": "es"}
+SIZES = {
+    "words, LSTM of 128": TaggerSettings(hidden=128, crf=True, scheme="BIOES"),
+    "words and characters, LSTM of 128": TaggerSettings(hidden=128, crf=True, scheme="BIOES", characters="lstm"),
+    "words and characters, LSTM of 300": TaggerSettings(hidden=300, crf=True, scheme="BIOES", characters="lstm"),
+}
+
+
+def vectors(lang: str) -> Path:
+    path, corpus = SCRATCH / f"ner-{lang}.bin", SCRATCH / f"ner-{lang}.txt"
+    if not path.exists():
+        srsadapt("corpus", "text", *sorted(DATA.glob(f"corpora/{lang}-biomedical-*.xz")), "-o", corpus)
+        srsadapt("train", corpus, "-o", path, *VECTORS, "--epochs", {"en": 5, "es": 8}[lang])
+    return path
+
+
+def quality() -> None:
+    header("Test set", "Training", "Development", "Strict", "Exact", "Partial", "Type")
+    for corpus, lang in TESTS.items():
+        run = srsadapt("ner", "train", corpus, "--vectors", vectors(lang), "-o", SCRATCH / corpus, "--json")
+        test = json.loads(srsadapt("ner", "evaluate", SCRATCH / corpus, corpus, "--json").output)
+        scores = [
+            max(json.loads(run.output)["dev_f1"]),
+            *(test[s]["f1"] for s in ("strict", "exact", "partial", "type")),
+        ]
+        row(corpus, f"{run.seconds:.0f} s", *(f"{score:.3f}" for score in scores))
+
+
+def seconds(work: Callable[[], object]) -> float:
+    """The second time: by then flair has stored each token's vector."""
+    work()
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def ours(settings: TaggerSettings, train: list[Document], texts: list[str]) -> tuple[float, float]:
+    fitting = Fitting(train, train[:1], open_model(vectors("es")), settings)
+    return (
+        seconds(lambda: fitting.train_epoch(0, "")),
+        seconds(lambda: fitting.tagger.predict([tokenize(Document("", text)) for text in texts])),
+    )
+
+
+def flairs(settings: TaggerSettings, train: list[Document], texts: list[str]) -> tuple[float, float]:
+    """The same tokens, vectors, sizes, batch size and optimiser."""
+    import flair
+    import torch
+    from flair import embeddings
+    from flair.data import Dictionary, Sentence
+    from flair.models import SequenceTagger
+    from flair.splitter import SegtokSentenceSplitter
+    from flair.training_utils import store_embeddings
+
+    flair.logger.setLevel("ERROR")
+    tagger = Fitting(train, train[:1], open_model(vectors("es")), settings).tagger
+    words, path = tagger.lexicon.words, SCRATCH / "flair-vectors.bin"
+    rows = (
+        b"%b %b" % (word.encode(), v.tobytes()) for word, v in zip(words, tagger.lexicon.vectors(words), strict=True)
+    )
+    path.write_bytes(b"%d %d\n%b" % (len(words), tagger.lexicon.dim, b"".join(rows)))
+    sentences, types, characters = [], Dictionary(add_unk=False), Dictionary()
+    for document in train:
+        tokens = tokenize(document)
+        for start, end in tokens.sentences:
+            sentences.append(Sentence(tokens.words[start:end]))
+            for first, after, kind in tokens.runs(document.entities):
+                if start <= first and after <= end:
+                    sentences[-1][first - start : after - start].add_label("ner", kind)
+                    types.add_item(kind)
+    types.span_labels = True
+    for character in "".join(document.text for document in train):
+        characters.add_item(character)
+    parts = [embeddings.WordEmbeddings(str(path))]
+    parts += [embeddings.CharacterEmbeddings(characters)] * (settings.characters != "none")
+    stack = embeddings.StackedEmbeddings(parts)
+    model = SequenceTagger(stack, types, "ner", hidden_size=settings.hidden, reproject_embeddings=False)
+    optimizer = torch.optim.Adam(model.parameters())
+
+    def epoch() -> None:
+        model.train()
+        random.Random(0).shuffle(sentences)
+        for start in range(0, len(sentences), settings.batch):
+            batch = sentences[start : start + settings.batch]
+            optimizer.zero_grad()
+            model.forward_loss(batch)[0].backward()
+            torch.nn.utils.clip_grad_norm_(model.parameters(), 5.0)
+            optimizer.step()
+            store_embeddings(batch, "cpu")
+
+    def tag() -> None:
+        model.eval()
+        model.predict([sentence for text in texts for sentence in SegtokSentenceSplitter().split(text)])
+
+    return seconds(epoch), seconds(tag)
+
+
+def speed() -> None:
+    corpus = load_corpus("pharmaconer")
+    train, texts = corpus.train[:60], [document.text for document in corpus.dev[:60]]
+    header("BiLSTM-CRF", "flair's epoch", "Ours", "Ratio", "flair's tagging", "Ours", "Ratio")
+    for name, settings in SIZES.items():
+        times = zip(flairs(settings, train, texts), ours(settings, train, texts), strict=True)
+        row(name, *(cell for peer, own in times for cell in (f"{peer:.1f} s", f"{own:.2f} s", f"{peer / own:.1f}x")))
+
+
+if __name__ == "__main__":
+    run_chosen([quality, speed])

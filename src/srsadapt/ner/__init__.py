@@ -1,0 +1,1 @@
+"""Named-entity recognition, as the test of an embedding in use."""

@@ -1,0 +1,1 @@
+"""Annotated corpora: one file for each format."""

@@ -1,0 +1,35 @@
+"""brat's standoff format: a .txt, and an .ann beside it."""
+
+import re
+from collections.abc import Iterable
+
+from srsadapt.errors import InputError
+from srsadapt.ner.documents import Document, Entity
+
+_ENTITY = re.compile(r"T\S*\s+(\S+)\s+(\d{1,9} +\d{1,9}(?: *; *\d{1,9} +\d{1,9})*)(?:\s+(\S.*)?)?")
+_ANNOTATION = re.compile(r"[TREAMN#*]\S*\t|T\d+ ")
+
+
+def read_brat(name: str, text: str, annotations: str) -> Document:
+    entities = []
+    for number, line in enumerate(re.split(r"\r\n?|\n", annotations), 1):
+        if line.startswith("T") and _ANNOTATION.match(line):
+            if not (found := _ENTITY.fullmatch(line)):
+                raise InputError(f"{name}:{number}: an entity is its id, a tab, TYPE START END, a tab and its text.")
+            pieces = sorted((int(a), int(b)) for a, b in re.findall(r"(\d+) +(\d+)", found[2]))
+            entities.append(Entity(tuple(pieces), found[1], found[3]))
+    # An editor, or git, may have changed the line ends since the text was annotated. brat counts a BOM.
+    unix = text.replace("\r\n", "\n")
+    readings = [mark + lines for mark in ("", "\ufeff") for lines in (text, unix, unix.replace("\n", "\r\n"))]
+    best = max(dict.fromkeys(readings), key=lambda reading: sum(e.text_in(reading) == e.quoted for e in entities))
+    return Document(name, best, tuple(entities))
+
+
+def annotation_lines(mentions: Iterable[tuple[int, str, str]]) -> str:
+    """The .ann for each start, type and text. A row may hold no line break, so a mention is cut into pieces there."""
+    rows = []
+    for number, (start, kind, text) in enumerate(mentions, 1):
+        pieces = list(re.finditer(r"\S+(?: +\S+)*", text))
+        offsets = ";".join(f"{start + piece.start()} {start + piece.end()}" for piece in pieces)
+        rows.append(f"T{number}\t{'_'.join(kind.split())} {offsets}\t{' '.join(piece[0] for piece in pieces)}\n")
+    return "".join(rows)

@@ -1,0 +1,43 @@
+"""CoNLL: a token a line, its tag last, and an empty line between sentences. BIO, IOB1, BIOES and BILOU are read."""
+
+import re
+from itertools import accumulate
+
+from srsadapt.errors import InputError
+from srsadapt.ner.documents import Document, Entity, Span
+from srsadapt.ner.tags import runs
+
+_TAG = re.compile(r"O|[BIESLU](-.+)?", re.IGNORECASE)
+ROW = re.compile(r"(?m)^\S+[ \t].*(?<!\S)(O|[BIESLU](-\S+)?)[ \t]*\r?$")
+Sentence = list[tuple[str, str]]
+
+
+def read_conll(name: str, text: str) -> list[Document]:
+    """Without -DOCSTART- lines, each sentence is a document."""
+    documents: list[list[Sentence]] = [[[]]]
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        cells = re.findall(r"[^ \t]+", line)
+        if not cells:
+            documents[-1].append([])
+        elif cells[0] == "-DOCSTART-":
+            documents.append([[]])
+        elif len(cells) > 1 and _TAG.fullmatch(tag := cells[-1]):
+            documents[-1][-1].append((cells[0], tag[0].upper() + tag[1:]))
+        elif not line.startswith("#"):
+            raise InputError(f"{name}:{number}: a row is a token first and a tag last, such as O or B-drug.")
+    if len(documents) == 1:
+        documents = [[sentence] for sentence in documents[0]]
+    kept = filter(None, ([sentence for sentence in document if sentence] for document in documents))
+    return [_document(f"{name}#{place}", sentences) for place, sentences in enumerate(kept, 1)]
+
+
+def _document(name: str, sentences: list[Sentence]) -> Document:
+    entities: list[Entity] = []
+    spans: list[Span] = []
+    for sentence in sentences:
+        starts = list(accumulate((len(token) + 1 for token, _ in sentence), initial=spans[-1][1] + 1 if spans else 0))
+        spans.append((starts[0], starts[-1] - 1))
+        for first, after, kind in runs([tag for _, tag in sentence]):
+            entities.append(Entity(((starts[first], starts[after] - 1),), kind or "entity"))
+    text = "\n".join(" ".join(token for token, _ in sentence) for sentence in sentences)
+    return Document(name, text, tuple(entities), tuple(spans))

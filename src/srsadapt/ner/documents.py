@@ -1,0 +1,51 @@
+"""Texts, and the entities in them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from srsadapt import files
+
+Span = tuple[int, int]  # in characters; the end is exclusive
+
+
+@dataclass(frozen=True, order=True)
+class Entity:
+    pieces: tuple[Span, ...]  # more than one in "alpha- and beta-blockers"
+    type: str
+    quoted: str | None = field(default=None, compare=False)  # the text that its file gives for it
+
+    @property
+    def start(self) -> int:
+        return self.pieces[0][0]
+
+    @property
+    def end(self) -> int:
+        return max(end for _, end in self.pieces)
+
+    def text_in(self, text: str) -> str:
+        return " ".join(text[start:end] for start, end in self.pieces)
+
+    def is_misplaced_in(self, text: str) -> bool:
+        """Letter case and punctuation aside, which annotation tools often change."""
+        return self.quoted is not None and _letters(self.quoted) != _letters(self.text_in(text))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    text: str
+    entities: tuple[Entity, ...] = ()
+    sentences: tuple[Span, ...] = ()  # if the corpus gives them
+
+    @cached_property
+    def key(self) -> str:
+        """The same for a copy under another name."""
+        return files.digest(*self.text.split(), length=12)
+
+    def without(self, types: Collection[str]) -> "Document":
+        return replace(self, entities=tuple(entity for entity in self.entities if entity.type not in types))

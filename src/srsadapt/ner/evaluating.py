@@ -1,0 +1,97 @@
+"""`ner evaluate`"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from srsadapt import files
+from srsadapt.errors import InputError
+from srsadapt.ner.corpus.loading import SPLITS, Corpus, load_corpus
+from srsadapt.ner.documents import Document, Entity
+from srsadapt.ner.model.devices import running_on
+from srsadapt.ner.model.folder import Origin, load_tagger
+from srsadapt.ner.results import Scores, TaggerEvaluation
+from srsadapt.ner.scoring import scores, tallies
+from srsadapt.ner.tags import TagSet
+from srsadapt.ner.tokens import Tokens, tokenize
+from srsadapt.progress import log
+from srsadapt.text import counted
+from srsadapt.version import __version__
+
+
+def evaluate_tagger(tagger: files.PathLike, corpus: files.PathLike, *, split: str = "test") -> TaggerEvaluation:
+    """Score a saved tagger on `split`: test, dev, train or all. The splits are the ones that it was trained with."""
+    if split not in (*SPLITS, "all"):
+        raise InputError(f'The split is test, dev, train or all, not "{split}".')
+    with running_on(None):
+        loaded, origin = load_tagger(tagger)
+        data = _as_trained(corpus, origin).without(loaded.settings.left_out)
+        documents = _unseen(data, split, origin)
+        if data.key == origin.corpus_key and (split == "train" or (split == "dev" and loaded.settings.refit)):
+            log.warning("The tagger has learnt from this split, so these scores say little of new text.")
+        tokens = list(map(tokenize, documents))
+        predicted = loaded.predict(tokens)
+    types = {entity.type for document in documents for entity in document.entities}
+    if types.isdisjoint(loaded.inventory.types):
+        log.warning("The corpus has none of the tagger's types, so only exact and partial tell anything.")
+    return evaluation(data, split, documents, tokens, predicted, loaded.settings.left_out)
+
+
+def _as_trained(spec: files.PathLike, origin: Origin) -> Corpus:
+    corpus = load_corpus(spec, origin.resplit, origin.split_seed)
+    is_another = set(origin.documents_seen).isdisjoint(document.key for document in corpus.all)
+    return load_corpus(spec, False, origin.split_seed) if origin.resplit and is_another else corpus
+
+
+def _unseen(corpus: Corpus, split: str, origin: Origin) -> list[Document]:
+    """In a corpus that has changed, or in another one, the split may hold what the tagger was trained on."""
+    documents: list[Document] = getattr(corpus, split)
+    if corpus.key != origin.corpus_key or split == "all":
+        seen = set(origin.documents_seen)
+        kept = [document for document in documents if document.key not in seen]
+        if len(kept) < len(documents):
+            log.warning("Left out, as the tagger has seen them: %s.", counted(len(documents) - len(kept), "document"))
+        elif len(kept) < len(corpus.all):
+            log.info(
+                "Scoring %d of %d documents (%s). --split all scores all.", len(kept), len(corpus.all), corpus.splits
+            )
+        documents = kept
+    if not documents:
+        raise InputError(f"{corpus.name} has no document to score in the split {split}. Choose another with --split.")
+    return documents
+
+
+def evaluation(
+    corpus: Corpus,
+    split: str,
+    documents: Sequence[Document],
+    tokens: Sequence[Tokens],
+    predicted: Sequence[Sequence[Entity]],
+    left_out: Sequence[str],
+) -> TaggerEvaluation:
+    gold = [document.entities for document in documents]
+    types = sorted({entity.type for entities in (*gold, *predicted) for entity in entities})
+
+    def scored(kinds: Sequence[str]) -> Scores:
+        sides = ([[e for e in entities if e.type in kinds] for entities in side] for side in (gold, predicted))
+        counts = tallies(*sides).sum(axis=0)
+        return Scores(**scores(counts), gold=int(counts[-2]), predicted=int(counts[-1]))
+
+    tags = TagSet(types, "BIO")
+    gold_tags, predicted_tags = (
+        np.concatenate([tags.encode(t.runs(entities), len(t.words)) for t, entities in zip(tokens, side, strict=True)])
+        for side in (gold, predicted)
+    )
+    data = files.digest(*sorted((d.key, sorted((e.pieces, e.type) for e in d.entities)) for d in documents), length=8)
+    return TaggerEvaluation(
+        **vars(scored(types)),
+        by_type={kind: scored([kind]) for kind in types},
+        token_accuracy=float((gold_tags == predicted_tags).sum() / max(1, len(gold_tags))),
+        corpus=corpus.name,
+        split=split,
+        documents=len(documents),
+        signature=(
+            f"corpus:{corpus.name}|split:{split}|documents:{len(documents)}|data:{data}"
+            f"|left-out:{','.join(left_out) or 'none'}|v:{__version__}"
+        ),
+    )

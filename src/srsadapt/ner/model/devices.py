@@ -1,0 +1,35 @@
+"""What a network runs on."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from srsadapt.executors import thread_count
+
+_USEFUL_THREADS = 4  # a batch is too small to keep more busy
+_GENERATOR_IN_USE = threading.Lock()
+
+
+def has_gpu() -> bool:
+    return bool(torch.cuda.is_available())
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """PyTorch has one generator for all threads. The caller's own state of it comes back afterwards."""
+    with _GENERATOR_IN_USE, torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        yield
+
+
+@contextmanager
+def running_on(threads: int | None) -> Iterator[None]:
+    """The caller's own thread count comes back afterwards."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(min(before, _USEFUL_THREADS) if threads is None else thread_count(threads))
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)

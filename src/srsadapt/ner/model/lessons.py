@@ -1,0 +1,62 @@
+"""What an epoch trains on."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+import numpy as np
+
+from srsadapt.ner.documents import Document
+from srsadapt.ner.model.inputs import Batch, Sentence, Words, batches
+from srsadapt.ner.settings import TaggerSettings
+from srsadapt.ner.tags import Run, TagSet
+from srsadapt.ner.tokens import Tokens
+
+_TOKENS_A_SENTENCE = 40  # longer sentences come in smaller batches
+_FEWEST_STEPS = 50  # and so does a small corpus, or an epoch would teach little
+
+
+class Lessons:
+    def __init__(self, documents: Sequence[Document], tokenized: Sequence[Tokens], words: Words, tags: TagSet) -> None:
+        self._marked: list[tuple[Sentence, list[Run]]] = []
+        self._empty: list[Sentence] = []
+        names: dict[str, dict[bytes, Sentence]] = {}
+        for document, tokens in zip(documents, tokenized, strict=True):
+            entities = tokens.runs(document.entities)
+            tokens = _with_entities_whole(tokens, entities)
+            sentences = words.sentences(tokens, tags.encode(entities, len(tokens.words)))
+            for (start, end), sentence in zip(tokens.sentences, sentences, strict=True):
+                own = entities[bisect_left(entities, (start,)) : bisect_left(entities, (end,))]
+                if own:
+                    self._marked.append(
+                        (sentence, [(first - start, after - start, kind) for first, after, kind in own])
+                    )
+                else:
+                    self._empty.append(sentence)
+                for first, after, kind in own:
+                    name = sentence[first - start : after - start]
+                    names.setdefault(kind, {})[name[:, 0].tobytes()] = name
+        self._names = {kind: list(distinct.values()) for kind, distinct in names.items()}
+
+    def epoch(self, settings: TaggerSettings, chance: np.random.Generator) -> list[Batch]:
+        sentences = [self._swapped(*marked, settings.swap, chance) for marked in self._marked]
+        sentences += [sentence for sentence in self._empty if chance.random() < settings.empty_share]
+        shuffled = [sentences[place] for place in chance.permutation(len(sentences))]
+        size = min(settings.batch, max(4, len(shuffled) // _FEWEST_STEPS))
+        found = [batch for _, batch in batches(shuffled, size, size * _TOKENS_A_SENTENCE)]
+        return [found[place] for place in chance.permutation(len(found))]
+
+    def _swapped(self, sentence: Sentence, entities: list[Run], share: float, chance: np.random.Generator) -> Sentence:
+        """Each distinct name is as likely as another, so the rare ones, which are most like new ones, are seen more."""
+        for first, after, kind in reversed(entities):
+            if chance.random() < share:
+                name = self._names[kind][chance.integers(len(self._names[kind]))].copy()
+                name[0, 1] = sentence[first, 1]
+                sentence = np.concatenate([sentence[:first], name, sentence[after:]])
+        return sentence
+
+
+def _with_entities_whole(tokens: Tokens, entities: list[Run]) -> Tokens:
+    """Half an entity is no valid sequence of tags."""
+    inside = {place for first, after, _ in entities for place in range(first + 1, after)}
+    starts = [first for first, _ in tokens.sentences if first not in inside]
+    return tokens._replace(sentences=list(zip(starts, [*starts[1:], len(tokens.words)], strict=False)))

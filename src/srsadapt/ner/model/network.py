@@ -1,0 +1,123 @@
+"""Word vector and spelling, then a BiLSTM, then a score for each tag."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from srsadapt.ner.model import crf
+from srsadapt.ner.model.inputs import PADDING, Batch, Words
+from srsadapt.ner.settings import TaggerSettings
+
+_WINDOW = 4  # characters that the convolution sees at once
+_FORBIDDEN = -1e4
+
+
+class BiLSTM(nn.Module):  # type: ignore[misc]
+    """PyTorch's own keeps padding out only if the input is packed, and packed input misses its fast CPU kernel."""
+
+    def __init__(self, inputs: int, hidden: int) -> None:
+        super().__init__()
+        self.onward, self.backward = nn.LSTM(inputs, hidden), nn.LSTM(inputs, hidden)
+
+    def forward(self, inputs: Tensor, lengths: np.ndarray) -> Tensor:
+        steps, count = inputs.shape[:2]
+        time = np.arange(steps)[:, None]
+        mirror = np.where(time < lengths, lengths - 1 - time, time) * count + np.arange(count)
+        order = torch.as_tensor(mirror.ravel(), device=inputs.device)
+
+        def mirrored(values: Tensor) -> Tensor:
+            return values.flatten(0, 1).index_select(0, order).view(steps, count, -1)
+
+        return torch.cat([self.onward(inputs)[0], mirrored(self.backward(mirrored(inputs))[0])], dim=2)
+
+
+class Spelling(nn.Module):  # type: ignore[misc]
+    def __init__(self, settings: TaggerSettings, characters: int) -> None:
+        super().__init__()
+        dim, hidden = settings.character_dim, settings.character_hidden
+        self.characters = nn.Embedding(characters, dim, padding_idx=PADDING)
+        self.reader = BiLSTM(dim, hidden) if settings.characters == "lstm" else nn.Linear(_WINDOW * dim, hidden)
+        self.width = hidden * (2 if settings.characters == "lstm" else 1)
+
+    def forward(self, spellings: np.ndarray) -> Tensor:
+        device = self.characters.weight.device
+        lengths = (spellings != PADDING).sum(axis=1)
+        if isinstance(self.reader, BiLSTM):
+            states = self.reader(self.characters(torch.as_tensor(spellings.T[: lengths.max()], device=device)), lengths)
+            onward, backward = states.chunk(2, dim=2)
+            return torch.cat([onward[lengths - 1, np.arange(len(lengths))], backward[0]], dim=1)
+        # A convolution over only the windows that exist, and the largest value in each word.
+        counts = np.maximum(lengths - _WINDOW + 1, 1)
+        windows = np.lib.stride_tricks.sliding_window_view(spellings, _WINDOW, axis=1)
+        windows = windows[np.arange(windows.shape[1]) < counts[:, None]]
+        features = self.reader(self.characters(torch.as_tensor(windows, device=device)).flatten(1))
+        firsts = torch.as_tensor(np.cumsum(counts) - counts, device=device)
+        return functional.embedding_bag(torch.arange(len(windows), device=device), features, firsts, mode="max")
+
+
+class Network(nn.Module):  # type: ignore[misc]
+    def __init__(self, settings: TaggerSettings, dim: int, characters: int, learnt: int, allowed: np.ndarray) -> None:
+        super().__init__()
+        self._settings = settings
+        self.spelling = Spelling(settings, characters) if settings.characters != "none" else None
+        # What is learnt of a word is added to its given vector. Row 0 is for the words that training did not see.
+        self.learnt = nn.Embedding(learnt + 1, dim) if settings.embeddings != "fixed" else None
+        if self.learnt:
+            nn.init.normal_(self.learnt.weight, std=0.1 if settings.embeddings == "random" else 0.0)
+        width = dim + (self.spelling.width if self.spelling else 0)
+        widths = [width + settings.spacing, *[2 * settings.hidden] * (settings.layers - 1)]
+        self.layers = nn.ModuleList(BiLSTM(inputs, settings.hidden) for inputs in widths)
+        self.output = nn.Linear(2 * settings.hidden, len(allowed))
+        # It runs once for each distinct word of a batch, so it costs little.
+        self.shortcut = _two_layers(width, settings.shortcut, len(allowed)) if settings.shortcut else None
+        self.links = nn.Parameter(torch.zeros(allowed.shape), requires_grad=settings.crf)
+        self.register_buffer("barriers", torch.tensor(np.where(allowed, 0, _FORBIDDEN)).float(), persistent=False)
+
+    def forward(self, words: Words, batch: Batch, chance: np.random.Generator | None = None) -> Tensor:
+        """With `chance`, dropout is on. PyTorch's own generator would be shared with runs in other threads."""
+        distinct, inverse = np.unique(batch.words, return_inverse=True)
+        described, places = self._describe(words, distinct, chance), self._tensor(inverse.reshape(batch.words.shape))
+        states = functional.embedding(places, described)
+        if self._settings.spacing:
+            states = torch.cat([states, self._tensor(batch.touching[..., None]).float()], dim=2)
+        for layer in self.layers:
+            states = self._dropped(layer(states, batch.lengths), chance)
+        scores = self.output(states)
+        return scores + functional.embedding(places, self.shortcut(described)) if self.shortcut else scores
+
+    def loss(self, words: Words, batch: Batch, chance: np.random.Generator) -> Tensor:
+        scores = self(words, batch, chance)
+        if self._settings.crf:
+            return crf.negative_log_likelihood(scores, self.links + self.barriers, batch.tags, batch.lengths)
+        tags = self._tensor(np.where(np.arange(len(scores))[:, None] < batch.lengths, batch.tags, -1).ravel())
+        return functional.cross_entropy(scores.flatten(0, 1), tags, ignore_index=-1, reduction="sum")
+
+    def best_tags(self, words: Words, batch: Batch) -> np.ndarray:
+        with torch.inference_mode():
+            scores, steps = self(words, batch), self.links + self.barriers
+        return crf.viterbi(scores.cpu().numpy(), steps.cpu().numpy(), batch.lengths)
+
+    def _describe(self, words: Words, numbers: np.ndarray, chance: np.random.Generator | None) -> Tensor:
+        given, rows = words.vectors[numbers], words.learnt_rows[numbers]
+        if chance:
+            forgotten = chance.random(len(numbers)) < self._settings.word_dropout
+            given[forgotten], rows[forgotten] = 0, 0
+        vectors = self._tensor(given) + self.learnt(self._tensor(rows)) if self.learnt else self._tensor(given)
+        if self.spelling:
+            vectors = torch.cat([vectors, self.spelling(words.spellings[numbers])], dim=1)
+        return self._dropped(vectors, chance)
+
+    def _dropped(self, values: Tensor, chance: np.random.Generator | None) -> Tensor:
+        """One mask for each word, or for each sentence: drawing one for each token would take a fifth of a step."""
+        if not chance:
+            return values
+        kept = 1 - self._settings.dropout
+        return values * self._tensor((chance.random(values.shape[-2:], np.float32) < kept) / np.float32(kept))
+
+    def _tensor(self, values: np.ndarray) -> Tensor:
+        return torch.as_tensor(values, device=self.links.device)
+
+
+def _two_layers(inputs: int, hidden: int, outputs: int) -> nn.Module:
+    return nn.Sequential(nn.Linear(inputs, hidden), nn.ReLU(), nn.Linear(hidden, outputs))

@@ -1,0 +1,129 @@
+"""What the functions of `ner` return."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from srsadapt.ner.scoring import SCHEMES, Score
+from srsadapt.ner.settings import TaggerSettings
+from srsadapt.records import NOT_IN_JSON, Record
+
+
+@dataclass(frozen=True)
+class SplitSize:
+    split: str
+    documents: int
+    entities: dict[str, int]
+
+
+@dataclass(frozen=True)
+class TaggerTraining(Record):
+    rows_field = "rows"
+    path: Path
+    corpus: str
+    splits: list[SplitSize]
+    dev_f1: list[float]  # strict, after each epoch
+    best_epoch: int
+    seconds: float
+    settings: TaggerSettings
+
+    @property
+    def rows(self) -> list[dict[str, float]]:
+        return [{"epoch": epoch, "dev_f1": f1} for epoch, f1 in enumerate(self.dev_f1, 1)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scores:
+    strict: Score  # the span and the type
+    exact: Score  # the span
+    partial: Score  # the span, with half a point for an overlap
+    type: Score  # the type, and any overlap
+    gold: int
+    predicted: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaggerEvaluation(Scores, Record):
+    rows_field = "rows"
+    by_type: dict[str, Scores]  # each as if the other types were not there
+    token_accuracy: float
+    corpus: str
+    split: str
+    documents: int
+    signature: str
+
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {"entity_type": kind, "scheme": scheme, **vars(getattr(scores, scheme))}
+            for kind, scores in [("all", self), *self.by_type.items()]
+            for scheme in SCHEMES
+        ]
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    type: str
+    text: str
+
+
+@dataclass(frozen=True)
+class TaggedDocument:
+    document: str
+    entities: list[Mention]
+
+
+@dataclass(frozen=True)
+class Tagging(Record):
+    rows_field = "rows"
+    documents: list[TaggedDocument]
+
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        return [{"document": tagged.document, **vars(found)} for tagged in self.documents for found in tagged.entities]
+
+
+@dataclass(frozen=True)
+class Spread:
+    mean: float
+    sd: float | None  # over the seeds; None for one seed
+
+
+@dataclass(frozen=True)
+class Contender:
+    """One embedding's F1 on the test split."""
+
+    model: str
+    strict: Spread
+    exact: Spread
+    partial: Spread
+    type: Spread
+    by_type: dict[str, Spread]  # strict
+    token_accuracy: Spread
+    dev: Spread  # strict
+    coverage: float | None  # the share of the test entities' words that the embedding has
+    runs: list[float]  # strict, by seed
+
+
+@dataclass(frozen=True)
+class Difference:
+    model: str  # the one with the higher strict F1
+    other: str
+    difference: float
+    interval: tuple[float, float]
+    p: float
+    p_adjusted: float  # Holm's
+    significant: bool
+
+
+@dataclass(frozen=True)
+class TaggerComparison(Record):
+    rows_field = "results"
+    corpus: str
+    results: list[Contender]
+    comparisons: list[Difference]
+    verdict: str
+    signature: str
+    credit: str = field(default="", metadata=NOT_IN_JSON)

@@ -1,0 +1,1 @@
+"""`reproduce`: a paper's whole study, from corpora to report."""

@@ -1,0 +1,39 @@
+"""Finding the files that a study names."""
+
+import glob
+import os
+from pathlib import Path
+
+from srsadapt import files
+
+
+class Inputs:
+    """A name or pattern is tried beside the study's file, and then at any depth in the data folder."""
+
+    def __init__(self, home: Path | None, data: files.PathLike | None) -> None:
+        self._home = home or Path()
+        folder = data or os.environ.get("SRSADAPT_MIRROR")
+        self._data = Path(folder).expanduser() if folder else None
+        self.places = " or ".join(str(place.absolute()) for place in (self._home, self._data) if place)
+
+    def find(self, pattern: str) -> list[Path]:
+        written = str(Path(pattern).expanduser())
+        tries = [(self._home, glob.escape(written)), (self._home, written)]
+        if self._data and not Path(written).is_absolute():
+            tries.append((self._data, f"**/{written}"))
+        for root, wanted in tries:
+            found = sorted(glob.glob(wanted, root_dir=root, recursive=True))  # noqa: PTH207
+            if paths := [(root / name).absolute() for name in found if not name.endswith(".manifest.json")]:
+                return paths
+        return []
+
+    def resolve(self, specs: files.Paths) -> list[Path | str]:
+        """Each is a path beside the study's file or, if there is none, a name such as `open` or `mayosrs`."""
+        return list(map(self._resolved, files.listed(specs)))
+
+    def _resolved(self, spec: str) -> Path | str:
+        kind, colon, rest = spec.partition(":")
+        if colon and kind in ("file", "set"):  # a translator
+            return f"{kind}:{self._resolved(rest)}"
+        path = self._home / Path(spec).expanduser()
+        return path.absolute() if path.exists() else spec

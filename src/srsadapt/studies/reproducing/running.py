@@ -1,0 +1,116 @@
+"""The order of a study: pairs, corpora, models, evaluations, report."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import srsadapt
+from srsadapt import files
+from srsadapt.adapt.release.finalizing import finalize
+from srsadapt.adapt.translation import translate
+from srsadapt.errors import import_extra
+from srsadapt.ner.corpus.loading import load_corpus
+from srsadapt.ner.results import TaggerComparison
+from srsadapt.pairs import choose_sets
+from srsadapt.pairs.manifest import read_manifest, release_folder
+from srsadapt.progress import log
+from srsadapt.records import NOT_IN_JSON, Record
+from srsadapt.report.ner_page import ner_section
+from srsadapt.report.page import Section, write_page
+from srsadapt.report.table import Table
+from srsadapt.studies.reporting import evaluate_all
+from srsadapt.studies.reproducing.building import Building
+from srsadapt.studies.reproducing.inputs import Inputs
+from srsadapt.studies.reproducing.steps import Step, Steps
+from srsadapt.studies.reproducing.study import Options, Study, read_study
+from srsadapt.vectors import open_models
+
+
+@dataclass(frozen=True)
+class Reproduction(Record):
+    rows_field = "results"
+    report: Path
+    steps: list[Step]
+    left_out: list[str]
+    results: list[dict[str, Any]]  # as in `benchmark`
+    ner: list[TaggerComparison]
+    tables: list[Table] = field(metadata=NOT_IN_JSON, repr=False)
+
+
+def reproduce(
+    study: files.PathLike,
+    output: files.PathLike | None = None,
+    *,
+    data: files.PathLike | None = None,
+    ner: bool = True,
+    scheduler: str | None = None,
+    workspace: files.PathLike = ".",
+) -> Reproduction:
+    """Run drug-names, spanish-health or a TOML file of your own. Steps whose inputs have not changed are skipped.
+
+    The study's files are looked for beside it, and then in `data`, by default the mirror.
+    """
+    plan = read_study(study)
+    inputs = Inputs(plan.home, data)
+    building = Building(plan, inputs)
+    for notice in building.left_out:
+        log.warning(notice)
+    comparisons = [_comparison(table, inputs, building.names) for table in (plan.ner if ner else ())]
+    folder = (Path(output).expanduser() if output else Path(workspace, "studies", plan.name)).absolute()
+    files.writable_folder(folder)
+    steps = Steps(folder)
+
+    pairs = _pair_options(plan, inputs, folder, Path(workspace))
+    sets = choose_sets(files.listed(pairs["datasets"]), plan.lang, pairs["workspace"])
+    models, made = building.build(folder, steps, scheduler)
+    described = [models, pairs | {"workspace": "", "datasets": [(s.label, s.edition, s.digest) for s in sets]}]
+    results, stored = steps.run("Intrinsic evaluations", described, [], partial(_evaluate, models, pairs))
+    intrinsic = list(map(Section.from_json, stored))
+    compared = [
+        srsadapt.compare_taggers(
+            vectors={name: models[name] for name in names}, folder=folder / "ner", scheduler=scheduler, **options
+        )
+        for names, options in comparisons
+        if names
+    ]
+    setting = Section("The study", [*filter(None, [plan.note]), *made, *building.left_out])
+    *main, details, sources = intrinsic
+    sections = [setting, *main, *map(ner_section, compared)]
+    report = write_page(folder / "report.html", plan.title, [*sections, details, sources])
+    tables = [part for section in sections for part in section.parts if isinstance(part, Table)]
+    return Reproduction(report, steps.done, building.left_out, results, compared, tables)
+
+
+def _comparison(table: Options, inputs: Inputs, available: list[str]) -> tuple[list[str], Options]:
+    """What it needs is tried now: it comes last, after hours of other work."""
+    import_extra("torch", "ner")
+    options = table | {"corpus": inputs.resolve(table["corpus"])[0]}
+    load_corpus(options["corpus"], options.get("resplit", False))
+    return [name for name in files.listed(options.pop("models", available)) if name in available], options
+
+
+def _pair_options(plan: Study, inputs: Inputs, folder: Path, workspace: Path) -> Options:
+    """The user's own release if there is one. Else the study makes one in its folder, which is a workspace too."""
+    if plan.release is not None and not read_manifest(release_folder(workspace, plan.lang, draft=False)):
+        workspace = folder
+        _release(plan.lang, {key: inputs.resolve(specs) for key, specs in plan.release.items()}, folder)
+    paths = {key: inputs.resolve(plan.pairs.get(key, ())) for key in ("datasets", "terminologies")}
+    drugs = {"drugs": inputs.resolve(plan.pairs["drugs"])[0]} if "drugs" in plan.pairs else {}
+    return plan.pairs | paths | drugs | {"lang": plan.lang, "workspace": workspace}
+
+
+def _release(lang: str, sources: Options, workspace: Path) -> None:
+    """Both commands keep what they have, so a clinician's decisions, imported in the meantime, count."""
+    counts = translate(lang, workspace=workspace, **sources).status.counts
+    waiting = counts.get("pending", 0) + counts.get("conflict", 0)
+    if waiting:
+        command = f"srsadapt --workspace {workspace} review export --lang {lang}"
+        log.info("%d terms await a clinician, so the release is a draft. To finish it: %s", waiting, command)
+    finalize(lang, draft=bool(waiting), workspace=workspace)
+
+
+def _evaluate(models: dict[str, Path | str], options: Options) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    result, sections = evaluate_all(open_models(models), **options)
+    rows = [row | {"details": None} for row in result.to_dict()["results"]]
+    return rows, [section.to_json() for section in sections]

@@ -1,0 +1,141 @@
+import gzip
+import shutil
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from annotated import ddi_xml, document, joined, pubtator, write_brat, write_corpus
+from support import write
+
+from srsadapt import InputError, SourceError
+from srsadapt.ner.corpus import members
+from srsadapt.ner.corpus.loading import load_corpus
+
+
+def marked(documents):
+    return sorted([(e.text_in(d.text), e.type) for e in d.entities] for d in documents)
+
+
+def types(documents):
+    return dict(Counter(entity.type for each in documents for entity in each.entities))
+
+
+def test_the_published_counts(shared):
+    new, old, spanish, cdr = map(load_corpus, ("ddi-2013", "ddi-2011", "pharmaconer", "bc5cdr"))
+    assert (len(new.train), types(new.train)) == (714, {"drug": 9425, "group": 3399, "brand": 1437, "drug_n": 504})
+    assert (len(new.test), types(new.test)) == (112, {"drug": 351, "group": 155, "brand": 59, "drug_n": 121})
+    assert {d.key for d in new.test}.isdisjoint(d.key for d in new.train + new.dev)
+    assert all(e.text_in(d.text) == e.quoted for d in new.all for e in d.entities if len(e.pieces) == 1)
+    assert (len(old.train + old.dev), types(old.train + old.dev)) == (435, {"drug": 11260})
+    assert (len(old.test), types(old.test)) == (144, {"drug": 3689})
+    assert sum(e.text_in(d.text) != e.quoted for d in old.all for e in d.entities) == 544
+    parts = (spanish.train, spanish.dev, spanish.test)
+    assert [(len(part), sum(types(part).values())) for part in parts] == [(500, 3822), (250, 1926), (250, 1876)]
+    assert (len(cdr.test), types(cdr.test)) == (500, {"Chemical": 5385, "Disease": 4424})
+
+
+def test_a_users_own_copy_meets_the_same_traps(shared):
+    for name, file in (("ddi-2011", "DDI2011.zip"), ("ddi-2013", "DDICorpus-2013.zip")):
+        shutil.unpack_archive(shared / "ner" / file, name + "-copy")
+        assert load_corpus(name + "-copy").key == load_corpus(name).key
+
+
+def test_a_corpus_with_no_address_says_where_to_get_it():
+    with pytest.raises(SourceError, match=r"zenodo\.org.*give its folder"):
+        load_corpus("pharmaconer")
+
+
+def test_every_format_gives_the_same_entities():
+    documents = [document(n) for n in range(10)]
+    expected = sorted([(text[a:b], kind) for a, b, kind in entities] for text, entities in map(joined, documents))
+    for number, sentences in enumerate(documents):
+        write_brat(f"brat/{number}", sentences)
+        write_brat(f"crlf/{number}", sentences, "\r\n")
+        write(f"2013/{number}.xml", ddi_xml(sentences, inclusive=True))
+        write(f"2011/{number}.xml", ddi_xml(sentences, inclusive=False))
+    write("cdr.txt.gz", gzip.compress("".join(pubtator(n, each) for n, each in enumerate(documents)).encode()))
+    archives = [shutil.make_archive("packed", kind, "brat") for kind in ("zip", "gztar")]
+    for spec in ("brat", "crlf", "2013", "2011", "cdr.txt.gz", *archives):
+        assert marked(load_corpus(spec).all) == expected, spec
+
+
+@pytest.mark.parametrize(
+    "tags", ["B-drug I-drug B-drug O B-group", "I-drug I-drug B-drug O I-group", "B-drug E-drug S-drug O U-group"]
+)
+def test_conll_schemes(tags):
+    rows = "".join(
+        f"{word} NN {tag}\r\n" for word, tag in zip("ácido fólico # y AINE".split(), tags.split(), strict=True)
+    )
+    write("test/a.conll", f"-DOCSTART- -X- O\r\n\r\n{rows}\r\n# a remark\r\n{rows}".encode("cp1252"))
+    assert marked(load_corpus("test").all) == [[("ácido fólico", "drug"), ("#", "drug"), ("AINE", "group")] * 2]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.encode(),
+        lambda text: text.replace("\n", "\r\n").encode(),  # by git on Windows, after it was annotated
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.encode("cp1252"),
+    ],
+)
+def test_brat_as_users_save_it(saved):
+    write("c/a.TXT", saved("Evolución tras la operación:\nalfa y beta-bloqueantes, ácido fólico"))
+    rows = "T1\tgroup 29 33;41 52\talfa bloqueantes\n#1\tAnnotatorNotes T1\tañadido\n\nT2\tdrug 54 66\tácido fólico\n"
+    write("c/a.ann", saved(rows))
+    assert marked(load_corpus("c").all) == [[("alfa bloqueantes", "group"), ("ácido fólico", "drug")]]
+
+
+def test_a_carriage_return_in_ddi_xml_counts():
+    write("c/a.xml", ddi_xml([("Note:\r\nuse alzol", [(11, 16, "drug")]), ("", []), ("bemab", [(0, 5, "drug")])], True))
+    assert marked(load_corpus("c").all) == [[("alzol", "drug"), ("bemab", "drug")]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.ann", "T1\tdrug 0 99\talzol\n", "outside the text"),
+        ("a.ann", "T1\tdrug 3 8\talzol\n", "not where their offsets say"),
+        ("a.ann", "\nT1\tdrug zero 5\talzol\n", "a.ann:2"),
+        ("b.ann", "", "no .txt beside"),
+        ("a.xml", "<document><sentence", "cut short"),
+        ("a.xml", '<document><sentence text="x"><entity type="drug"/></sentence></document>', "charOffset"),
+        ("b.txt", "1|t|alzol\n2\t0\t5\talzol\tdrug\n", "b.txt:2"),
+        ("b.conll", "alzol B-drug\nis O\nhere\n", "b.conll:3"),
+        ("notes.pdf", "", "holds no corpus"),
+    ],
+)
+def test_bad_input(name, content, message):
+    write("c/a.txt", "alzol is here")
+    write(f"c/{name}", content)
+    with pytest.raises(InputError, match=message):
+        load_corpus("c")
+
+
+def test_a_decompression_bomb_is_refused(monkeypatch):
+    monkeypatch.setattr(members, "MAX_BYTES", 10**6)
+    with pytest.raises(InputError, match="over the limit"):
+        load_corpus(write("bomb.conll.gz", gzip.compress(b"a O\n" * 10**6)))
+
+
+def test_drawn_splits_are_seeded_stratified_and_apart():
+    for number in range(200):
+        rare = [("rarine", [(0, 6, "rare")])] * (number % 20 == 0)
+        write_brat(f"c/{number}", document(number, 3 + number % 9) + rare)
+    write_brat("c/copy", document(7, 10))
+    corpus = load_corpus("c")
+    assert [len({d.key for d in part}) for part in (corpus.train, corpus.dev, corpus.test)] == [160, 20, 20]
+    for part in (corpus.dev, corpus.test):
+        assert types(part)["rare"] == 1 and 0.08 < types(part)["drug"] / types(corpus.all)["drug"] < 0.12
+    assert load_corpus("c").key == corpus.key != load_corpus("c", split_seed=1).key
+
+
+def test_given_splits_are_kept_unless_asked():
+    write_corpus("test corpus", (("Training", 30), ("valid", 5), ("TestSet", 5)))
+    shutil.copytree("test corpus/TestSet", "test corpus/Training/more")
+    own, pooled = load_corpus("test corpus"), load_corpus("test corpus", resplit=True)
+    assert [len(part) for c in (own, pooled) for part in (c.train, c.dev, c.test)] == [30, 5, 5, 32, 4, 4]
+    write_brat("test corpus/stray", document(0))
+    with pytest.raises(InputError, match=r"stray\.ann is in none"):
+        load_corpus(Path("test corpus"))

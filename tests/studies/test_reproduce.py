@@ -1,0 +1,137 @@
+import json
+import lzma
+import shutil
+from pathlib import Path
+
+import pytest
+from annotated import document, joined, write_corpus
+from support import ROOT, cli, extra, write
+
+import srsadapt
+from srsadapt import InputError
+from srsadapt.studies.reproducing.study import read_study
+
+STUDY = """
+title = "A <small> study"
+lang = "es"
+
+[release]
+datasets = "starter"
+translators = "file:translations-es.tsv"
+terminologies = ["glossary-es.tsv", "brands.tsv"]
+
+[corpora.notes]
+files = ["text-*.txt", "names.txt"]
+
+[corpora.absent]
+files = "nowhere.txt"
+optional = true
+
+[models.long]
+corpora = ["notes", "absent"]
+dim = 16
+min_count = 1
+epochs = 30
+
+[models.short]
+corpora = "notes"
+dim = 16
+min_count = 1
+epochs = 1
+
+[models.published]
+path = "published.vec*"
+optional = true
+"""
+NER = '[[ner]]\ncorpus = "annotated"\nmodels = ["long", "published"]\nseeds = 1\nepochs = 1\nhidden = 8\n'
+
+
+@pytest.fixture
+def study():
+    home = Path(shutil.copytree(ROOT / "datasets" / "starter", "mi estudio [á]"))
+    write(home / "names.txt", joined(document(0, 50))[0])
+    return write(home / "small.toml", STUDY)
+
+
+def done(result):
+    return [step.name for step in result.steps if not step.skipped]
+
+
+def test_only_the_steps_whose_inputs_changed_are_run_again(study):
+    first = srsadapt.reproduce(study)
+    assert done(first) == ["Corpus notes", "Model long", "Model short", "Intrinsic evaluations"]
+    assert {row["edition"] for row in first.results} == {"draft"} and len(first.to_frame()) == 2
+    page = first.report.read_text("utf-8")
+    assert "A &lt;small&gt; study" in page and "published.vec* was not found" in page and "Coherence" in page
+    direct = srsadapt.benchmark(sorted(first.report.parent.glob("models/*.bin")), workspace=first.report.parent)
+    assert [row["spearman"] for row in first.results] == [row.spearman for row in direct.results]
+
+    again = srsadapt.reproduce(study)
+    assert done(again) == [] and again.results == first.results and again.report.read_text("utf-8") == page
+    write(study, STUDY.replace("epochs = 1\n", "epochs = 2\n"))
+    assert done(srsadapt.reproduce(study)) == ["Model short", "Intrinsic evaluations"]
+    (first.report.parent / "models" / "long.bin").unlink()
+    assert done(srsadapt.reproduce(study)) == ["Model long", "Intrinsic evaluations"]
+    write(study.with_name("names.txt"), "Otro texto.")
+    assert done(srsadapt.reproduce(study)) == done(first)
+
+
+def test_a_reviewers_sheet_turns_the_draft_into_a_release(study):
+    folder = srsadapt.reproduce(study).report.parent
+    srsadapt.import_review(ROOT / "curation" / "starter" / "review-es.csv", "es", "reviewer-1", workspace=folder)
+    result = srsadapt.reproduce(study)
+    assert done(result) == ["Intrinsic evaluations"] and {row["edition"] for row in result.results} == {"release"}
+
+
+def test_the_workspaces_release_a_given_model_and_ner(study):
+    extra("torch")
+    srsadapt.demo("work")
+    write_corpus(study.with_name("annotated"))
+    shutil.copy("work/models/10-epochs.vec", write("data/deep/published.vec", ""))
+    write(study, STUDY + NER.replace(', "published"', ""))
+    result = json.loads(cli("--workspace", "work", "reproduce", study, "--data", "data", "--json").stdout)
+    assert [(row["model"], row["edition"]) for row in result["results"]] == [
+        (name, "release") for name in ("long", "short", "published")
+    ]
+    assert not Path("work/studies/small/curation").exists()
+    assert result["ner"][0]["results"][0]["model"] == "long"
+    assert "Named entities: annotated" in Path(result["report"]).read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("min_count", "min_cuont", 'did you mean "min_count"'),
+        ("epochs = 1\n", 'epochs = "1"\n', "epochs cannot be"),
+        ('corpora = "notes"', 'corpora = "note"', r"no \[corpora.note\]"),
+        ("[models.short]", '[models."../short"]', "names a file"),
+        ("[models.short]", "[models.short", "line 23"),
+        ("names.txt", "gone.txt", "needs gone.txt"),
+        ('path = "published.vec*"', 'path = "brands.tsv"', "not a model"),
+        ("[corpora.notes]", '[pairs]\ndatasets = "mayo"\n[corpora.notes]', "Did you mean"),
+        ('lang = "es"', 'lang = "es"\nformat = 2', "Upgrade"),
+    ],
+)
+def test_a_slip_is_found_before_any_corpus_is_built(study, old, new, message):
+    with pytest.raises(InputError, match=message):
+        srsadapt.reproduce(write(study, STUDY.replace(old, new)))
+    assert not list(Path().rglob("corpora"))
+
+
+@pytest.mark.parametrize(("name", "lang"), [("drug-names", "en"), ("spanish-health", "es")])
+def test_a_copy_of_a_built_in_study_runs_on_a_sample(shared, name, lang):
+    copy = write(f"{name}.toml", cli("reproduce", name, "--show").stdout)
+    assert read_study(copy).ner == read_study(name).ner
+    for path in (max(shared.glob(f"corpora/{lang}-{kind}-*.xz")) for kind in ("biomedical", "general")):
+        with lzma.open(path) as file:
+            write(f"data/{path.stem}", file.read(600_000) + file.readline())
+    write(
+        copy,
+        copy.read_text("utf-8").replace(
+            '\npreset = "spanish-health"', '\npreset = "spanish-health"\ndim = 20\nepochs = 1'
+        ),
+    )
+    result = srsadapt.reproduce(copy, data="data", ner=False)
+    assert len({row["model"] for row in result.results}) == 2 and all(
+        row["pairs_covered"] for row in result.results[::2]
+    )
