@@ -70,4 +70,6 @@ def write_vectors(path, informed=True):
     vectors = {word: chance.normal(size=8) for word in words}
     for word in DRUGS * informed:
         vectors[word][0] += 8
+    for word in (DRUGS + THINGS) * (not informed):
+        del vectors[word]
     return write_vec(path, vectors)

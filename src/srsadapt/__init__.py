@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from srsadapt.adapt.auditing import audit as audit
     from srsadapt.adapt.rating import export_ratings as export_ratings
     from srsadapt.adapt.rating import import_ratings as import_ratings
-    from srsadapt.adapt.rating import rating_agreement as rating_agreement
     from srsadapt.adapt.rating import undo_ratings as undo_ratings
+    from srsadapt.adapt.rating_agreement import rating_agreement as rating_agreement
     from srsadapt.adapt.release.finalizing import finalize as finalize
     from srsadapt.adapt.review.exporting import export_review as export_review
     from srsadapt.adapt.review.history import review_agreement as review_agreement
@@ -48,7 +48,8 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "adapt.auditing": ["audit"],
-    "adapt.rating": ["export_ratings", "import_ratings", "rating_agreement", "undo_ratings"],
+    "adapt.rating": ["export_ratings", "import_ratings", "undo_ratings"],
+    "adapt.rating_agreement": ["rating_agreement"],
     "adapt.release.finalizing": ["finalize"],
     "adapt.review.exporting": ["export_review"],
     "adapt.review.history": ["review_agreement", "review_history", "undo_review"],

@@ -42,16 +42,12 @@ def map_in_order(
         return
     with _cluster(scheduler) if scheduler else _processes(workers) as (executor, places):
         running: deque[Future[R]] = deque()
-        try:
-            for job in chain(first, jobs):
-                running.append(executor.submit(work, job))
-                if len(running) > 2 * places:
-                    yield running.popleft().result()
-            while running:
+        for job in chain(first, jobs):
+            running.append(executor.submit(work, job))
+            if len(running) > 2 * places:
                 yield running.popleft().result()
-        finally:
-            for future in running:
-                future.cancel()
+        while running:
+            yield running.popleft().result()
 
 
 def _follow_parent() -> None:
@@ -69,9 +65,15 @@ def _follow_parent() -> None:
 
 @contextmanager
 def _processes(workers: int) -> Iterator[tuple[Executor, int]]:
+    others = set(multiprocessing.active_children())
     try:
         with ProcessPoolExecutor(workers, initializer=_follow_parent) as executor:
-            yield executor, workers
+            try:
+                yield executor, workers
+            except BaseException:
+                for worker in set(multiprocessing.active_children()) - others:
+                    worker.kill()  # or Ctrl-C would wait for their jobs, which may take an hour
+                raise
     except BrokenExecutor:
         raise SrsadaptError("A worker process was killed, perhaps for lack of memory. Try fewer --workers.") from None
 
@@ -86,7 +88,7 @@ def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
         client = distributed.Client(address, timeout=net.answer_seconds(10), set_as_default=False)
     except (OSError, ValueError):
         raise SourceError(f"No Dask scheduler answers at {address}. Start one, or leave out --scheduler.") from None
-    with client:
+    with client:  # closing it cancels the jobs that are left
         try:
             yield client.get_executor(pure=False), max(2, sum(client.nthreads().values()))
         except distributed.KilledWorker:

@@ -1,5 +1,6 @@
 """What the public functions return: dataclasses that turn into JSON and into pandas frames."""
 
+import difflib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from pathlib import PurePath
@@ -12,6 +13,15 @@ if TYPE_CHECKING:
 
 # Field metadata for bulky members, such as arrays, that are no part of the JSON form.
 NOT_IN_JSON = {"json": False}
+KINDS = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    str: "a text",
+    tuple: "a list of texts",
+    list: "a list",
+    dict: "a table",
+}
 
 
 def plain(value: Any) -> Any:
@@ -25,12 +35,21 @@ def plain(value: Any) -> Any:
     return str(value) if isinstance(value, PurePath) else value
 
 
+def check_names(names: Iterable[str], known: Sequence[str], where: str) -> None:
+    for name in names:
+        if name not in known:
+            nearest = difflib.get_close_matches(name.lower(), known, n=1)
+            hint = f'Did you mean "{nearest[0]}"?' if nearest else f"It has {', '.join(known) or 'none'}."
+            raise InputError(f'{where} has no "{name}". {hint}')
+
+
 def check_fields(settings: Any, allowed: Mapping[str, Sequence[Any]]) -> None:
     """Refuse a field of the wrong type, or outside its `allowed` range (a tuple) or choices (a list)."""
     for field in fields(settings):
         name, value = field.name, getattr(settings, field.name)
-        if not isinstance(value, int | float if field.type is float else get_origin(field.type) or field.type):  # type: ignore[arg-type]
-            raise InputError(f"{name} cannot be {value!r}.")
+        kind: Any = get_origin(field.type) or field.type
+        if not isinstance(value, int | float if kind is float else kind):
+            raise InputError(f"{name} cannot be {value!r}. Give {KINDS[kind]}.")
         limits = allowed.get(name)
         if isinstance(limits, tuple) and not limits[0] <= value <= limits[1]:
             raise InputError(f"{name} is from {limits[0]:g} to {limits[1]:g}, not {value}.")

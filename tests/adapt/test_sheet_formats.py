@@ -11,6 +11,7 @@ from support import Clinic, browser, cli, program, read_rows
 
 AWKWARD = [
     "=1+1",
+    "+1 dose",
     "</script><script>alert(1)</script>",
     '"so" it\'s',
     "[bold]x[/red]",

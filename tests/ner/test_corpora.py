@@ -67,7 +67,18 @@ def test_conll_schemes(tags):
         f"{word} NN {tag}\r\n" for word, tag in zip("ácido fólico # y AINE".split(), tags.split(), strict=True)
     )
     write("test/a.conll", f"-DOCSTART- -X- O\r\n\r\n{rows}\r\n# a remark\r\n{rows}".encode("cp1252"))
-    assert marked(load_corpus("test").all) == [[("ácido fólico", "drug"), ("#", "drug"), ("AINE", "group")] * 2]
+    assert marked(load_corpus("test").all) == [[("ácido fólico", "drug"), ("#", "drug"), ("AINE", "group")]] * 2
+
+
+def test_conll_as_it_is_passed_around():
+    def rows(*numbers):
+        return "id\ttoken\ttag\n" + "".join(f"1\tUse\tO\n2\tdrug{n}\tB\n\n" for n in numbers)
+
+    for name, numbers in {"train": (1, 2), "devel": (3,), "train_dev": (1, 2, 3), "test": (4,)}.items():
+        write(f"c/{name}.tsv", rows(*numbers))
+    write("c/test.BioC.xml", "<collection/>")
+    corpus = load_corpus("c")
+    assert (len(corpus.train), len(corpus.dev), marked(corpus.test)) == (2, 1, [[("drug4", "entity")]])
 
 
 @pytest.mark.parametrize(

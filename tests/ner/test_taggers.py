@@ -98,8 +98,29 @@ def test_training_text_never_reaches_a_test(made):
     assert srsadapt.evaluate_tagger("new", "c").documents == len(unseen) < 10
 
 
+def test_a_test_text_under_another_name_is_not_learnt_from(made):
+    shutil.copytree(made / "corpus", "c")
+    write_brat("c/train/copy", document("test0"))
+    srsadapt.train_tagger("c", "new", vectors=made / "good.vec", **TINY | {"epochs": 1})
+    assert len(json.loads(Path("new/tagger.json").read_bytes())["origin"]["documents_seen"]) == 48
+    assert srsadapt.evaluate_tagger("new", "c").documents == 12
+
+
+def test_a_held_out_folder_is_scored_whole(made):
+    assert srsadapt.evaluate_tagger(made / "tagger", made / "corpus" / "test").documents == 12
+
+
+def test_the_refit_learns_what_only_the_development_split_holds(made):
+    shutil.copytree(made / "corpus", "c")
+    for number in range(30):
+        write_brat(f"c/dev/new{number}", [("Nothing else was found.", [(0, 7, "group")])] * 9 + document(number))
+    for refit in (0, 3):
+        srsadapt.train_tagger("c", "new", vectors=made / "good.vec", **TINY | {"refit": refit, "epochs": 6})
+        assert len(srsadapt.tag("new", texts="Nothing else was found.").to_frame()) == bool(refit)
+
+
 def test_offsets_in_a_long_document_with_any_line_ends(made):
-    text, entities = joined([("Señal 😀 éste.", []), *document("long", 45_000)], "\r\n")
+    text, entities = joined([("Señal 😀 éste.", []), *document("long", 43_000)], "\r\n")
     assert len(text) > 1 << 20
     found = srsadapt.tag(made / "tagger", write("long.txt", text.encode("utf-16"))).documents[0].entities
     assert all(text[m.start : m.end] == m.text for m in found)
@@ -161,7 +182,8 @@ def test_compare_tells_a_real_gain_from_none_and_resumes(made):
         ("good", "<noise>"): True,
         ("twin", "<noise>"): True,
     }
-    assert result.verdict == "no clear winner" and len(set(result.results[2].runs)) == 3
+    assert result.verdict == "no clear winner" and result.results[2].strict.sd > 0
+    assert result.results[2].coverage < result.results[0].coverage == 1
     first, *others = Path("runs").iterdir()
     first.unlink()
     times = [path.stat().st_mtime_ns for path in others]

@@ -76,6 +76,13 @@ def test_only_the_steps_whose_inputs_changed_are_run_again(study):
     assert done(srsadapt.reproduce(study)) == done(first)
 
 
+def test_a_users_file_in_the_output_folder_is_left_alone(study):
+    own = write("corpora/notes.txt", "my own notes")
+    with pytest.raises(InputError, match="not made by this study"):
+        srsadapt.reproduce(study, ".")
+    assert own.read_text() == "my own notes"
+
+
 def test_a_reviewers_sheet_turns_the_draft_into_a_release(study):
     folder = srsadapt.reproduce(study).report.parent
     srsadapt.import_review(ROOT / "curation" / "starter" / "review-es.csv", "es", "reviewer-1", workspace=folder)
@@ -101,9 +108,9 @@ def test_the_workspaces_release_a_given_model_and_ner(study):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("min_count", "min_cuont", 'did you mean "min_count"'),
+        ("min_count", "min_cuont", 'Did you mean "min_count"'),
         ("epochs = 1\n", 'epochs = "1"\n', "epochs cannot be"),
-        ('corpora = "notes"', 'corpora = "note"', r"no \[corpora.note\]"),
+        ('corpora = "notes"', 'corpora = "note"', 'has no "note"'),
         ("[models.short]", '[models."../short"]', "names a file"),
         ("[models.short]", "[models.short", "line 23"),
         ("names.txt", "gone.txt", "needs gone.txt"),

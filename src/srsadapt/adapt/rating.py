@@ -1,9 +1,7 @@
 """`rate`: native speakers score the translated pairs afresh, since translation can shift how related two words feel."""
 
 import random
-import statistics
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -18,8 +16,6 @@ from srsadapt.adapt.store.curation import Curation
 from srsadapt.adapt.store.exports import Exports, Offer
 from srsadapt.adapt.store.journal import NOTE, Entry, Import, Journal, person_name
 from srsadapt.errors import InputError
-from srsadapt.records import Record
-from srsadapt.stats.agreement import interval_alpha
 from srsadapt.tables import Layout, Row, parse_numbers, unguard_formula
 from srsadapt.tables.forms import Form
 from srsadapt.text import fold, slug
@@ -33,23 +29,6 @@ _INSTRUCTIONS = (
     "How related: does one bring the other to mind, as a disease does its treatment?",
     "Leave the score empty if you do not know a term.",
 )
-
-
-@dataclass(frozen=True)
-class SetAgreement:
-    dataset: str
-    pairs: int
-    pairs_rated: int
-    raters: int
-    alpha: float | None  # Krippendorff's, interval, between the raters
-    pearson: float | None  # of the raters' mean with the English scores
-    spearman: float | None
-
-
-@dataclass(frozen=True)
-class RatingAgreement(Record):
-    rows_field = "results"
-    results: list[SetAgreement]
 
 
 def _question(state: State, kept: Kept) -> str:
@@ -137,24 +116,3 @@ def _score(value: float | str) -> str:
 
 def undo_ratings(lang: str, rater: str, import_id: str | None = None, *, workspace: files.PathLike = ".") -> Import:
     return take_back(Curation(workspace, lang), "ratings", rater, import_id)
-
-
-def rating_agreement(lang: str, *, brands: str | None = None, workspace: files.PathLike = ".") -> RatingAgreement:
-    """For each set: how far the raters agree with each other, and their mean with the English scores."""
-    from srsadapt.stats.correlation import correlations
-
-    state = State(Curation(workspace, lang), brands=brands)
-    journal = Journal(state.curation.folder / "ratings")
-    opinions, kept = journal.opinions(), select(state)[0]
-    if not opinions:
-        raise InputError(f"There are no ratings yet. Start with `srsadapt rate export --lang {lang} --rater NAME`.")
-    results = []
-    for name in state.sources.sets:
-        pairs = [(rated_pair_id(state, k), k.pair.score) for k in kept if k.source.dataset == name]
-        rated = [(key, score) for key, score in pairs if key in opinions]
-        values = {key: [float(rating.value) for rating in opinions[key]] for key, _ in rated}
-        raters = {journal.key(rating) for key in values for rating in opinions[key]}
-        native, english = [statistics.fmean(values[key]) for key, _ in rated], [score for _, score in rated]
-        alpha = interval_alpha(list(values.values()))
-        results.append(SetAgreement(name, len(pairs), len(rated), len(raters), alpha, *correlations(native, english)))
-    return RatingAgreement(results)

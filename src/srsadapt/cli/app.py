@@ -48,6 +48,8 @@ def _global_options(
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":  # then no name with an accent could be read; UTF-8 is what they are in
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a term that the locale cannot show is no reason to fail
@@ -59,6 +61,9 @@ def main() -> None:
         sys.exit(f"Error: {error}")
     except MemoryError:
         sys.exit("Error: the machine ran out of memory. Use a smaller input, or a larger machine.")
+    except UnicodeEncodeError as error:
+        near = error.object[max(0, error.start - 30) : error.end + 30]
+        sys.exit(f"Error: a name is not in this system's encoding, near {near!a}. Rename the file, or type it again.")
     except OSError as error:
         where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         sys.exit(

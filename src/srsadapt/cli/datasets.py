@@ -14,7 +14,7 @@ commands = group("The catalog of pair sets, and this workspace's releases.", "sr
 @commands.command("list", epilog=example("srsadapt datasets list"))
 def list_all(context: typer.Context, as_json: Json = False) -> None:
     """List every set that can be named."""
-    from srsadapt.report.curation_tables import datasets_table
+    from srsadapt.report.dataset_tables import datasets_table
 
     listing = srsadapt.list_datasets(workspace=context.obj)
     show(listing, [datasets_table(listing)], as_json)
@@ -23,7 +23,7 @@ def list_all(context: typer.Context, as_json: Json = False) -> None:
 @commands.command("show", epilog=example("srsadapt datasets show umnsrs-sim"))
 def show_one(context: typer.Context, name: Annotated[str, typer.Argument()], as_json: Json = False) -> None:
     """Show a set's licence, citation, addresses and checksum."""
-    from srsadapt.report.curation_tables import dataset_tables
+    from srsadapt.report.dataset_tables import dataset_tables
 
     listing = srsadapt.list_datasets(name, workspace=context.obj)
     show(listing, dataset_tables(listing), as_json)

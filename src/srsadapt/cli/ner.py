@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 import srsadapt
-from srsadapt.cli.options import Format, Json, Scheduler, Seed, example, group
+from srsadapt.cli.options import Format, Json, Scheduler, Seed, example, given, group
 from srsadapt.cli.output import say, show
 from srsadapt.progress import log
 
@@ -59,8 +59,7 @@ def train(
     """Train a tagger. It stops early on the development split, and a killed run resumes."""
     from srsadapt.report.ner_tables import splits_table
 
-    options = {name: value for name, value in context.params.items() if name != "as_json"}
-    result = srsadapt.train_tagger(**options | {"left_out": left_out or None})
+    result = srsadapt.train_tagger(**given(context, but=["as_json"]))
     show(result, [splits_table(result)], as_json)
     if not as_json:
         kept = f"epoch {result.best_epoch} of {len(result.dev_f1)}, with a development F1 of {max(result.dev_f1):.3f}"
@@ -100,7 +99,7 @@ def tag(
     format: Annotated[Literal["jsonl", "brat"], typer.Option(help="jsonl has a line a document.")] = "jsonl",
 ) -> None:
     """Find the entities in your own texts. Offsets count characters, and an end is exclusive."""
-    from srsadapt.ner.tagging import json_lines
+    from srsadapt.ner.tagged_files import json_lines
     from srsadapt.tables import decode
 
     piped = [decode(sys.stdin.buffer.read(), "standard input")] if "-" in (inputs or ()) else []
@@ -134,7 +133,7 @@ def compare(
     hidden: Hidden = None,
     rate: Rate = None,
     left_out: LeftOut = None,
-    workers: Annotated[int | None, typer.Option(min=1, help="Runs at a time. Default: one a core.")] = None,
+    workers: Annotated[int | None, typer.Option(min=1, help="Runs at a time on a CPU. Default: one a core.")] = None,
     scheduler: Scheduler = None,
     report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write the tables to a page too.")] = None,
     seed: Seed = 0,
@@ -146,8 +145,7 @@ def compare(
     from srsadapt.report.page import html_path
 
     page = html_path(report) if report else None
-    options = {name: value for name, value in context.params.items() if name not in ("report", "format", "as_json")}
-    result = srsadapt.compare_taggers(**options | {"left_out": left_out or None, "embeddings": embeddings or ()})
+    result = srsadapt.compare_taggers(**given(context, but=["report", "format", "as_json"]))
     if page:
         log.info("Wrote %s.", srsadapt.write_ner_report(result, page))
     show(result, comparison_tables(result), as_json, format)

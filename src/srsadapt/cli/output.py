@@ -21,7 +21,7 @@ def say(text: str = "") -> None:
 def print_json(result: object) -> None:
     from srsadapt import files, records
 
-    sys.stdout.buffer.write(files.to_json(records.plain(result)).encode(errors="backslashreplace"))
+    sys.stdout.buffer.write(files.to_json(records.plain(result)).encode())
     sys.stdout.flush()
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 import srsadapt
-from srsadapt.cli.options import Json, Scheduler, Seed, example, group
+from srsadapt.cli.options import Json, Scheduler, Seed, example, given, group
 from srsadapt.cli.output import print_json, say, show
 
 commands = group()
@@ -76,8 +76,7 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train word2vec or fastText vectors. A killed run resumes from its last epoch."""
-    options = {name: value for name, value in context.params.items() if name not in ("terminologies", "as_json")}
-    result = srsadapt.train(**options, terminologies=terminologies or ())
+    result = srsadapt.train(**given(context, but=["as_json"]))
     if as_json:
         print_json(result)
     else:
@@ -85,11 +84,11 @@ def train(
         say(f"Wrote {result.path}: {shape}, from {result.tokens:,} tokens, in {result.seconds:,.0f} s.")
 
 
-def _numbers(given: list[str]) -> list[int]:
+def _numbers(texts: list[str]) -> list[int]:
     try:
-        return [int(number) for text in given for number in text.split(",")]
+        return [int(number) for text in texts for number in text.split(",")]
     except ValueError:
-        raise typer.BadParameter(f"{', '.join(given)}: give whole numbers, such as 100,200.") from None
+        raise typer.BadParameter(f"{', '.join(texts)}: give whole numbers, such as 100,200.") from None
 
 
 @commands.command(

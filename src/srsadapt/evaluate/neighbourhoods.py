@@ -99,6 +99,9 @@ def coherence(models: ModelSpec, drugs: Names | None = None, *, case: str = "fol
         is_drug = np.array([[key is not None and key_form(key, fold) in listed for key in row] for row in keys])
         sizes = [k for k in COHERENCE_SIZES if None not in keys[:, k - 1]]
         if not sizes:
-            raise InputError(f"{model.name} has too few words for {COHERENCE_SIZES[0]} neighbours.")
+            raise InputError(
+                f"{model.name} has too few words for {COHERENCE_SIZES[0]} neighbours. Train it on "
+                "more text, or with a lower --min-count."
+            )
         results += [CoherenceScore(model.name, k, float(is_drug[:, :k].mean()), len(hits), len(names)) for k in sizes]
     return Coherence(results, f"list:{files.digest(*sorted(names), length=8)}|case:{case}|v:{__version__}")

@@ -14,7 +14,16 @@ from srsadapt.files.packed import (
 )
 from srsadapt.files.paths import PathLike, Paths, bundled, existing_file, files_under, listed
 from srsadapt.files.stored import check_format, to_json
-from srsadapt.files.writing import atomic_path, create_bytes, scratch_beside, writable_folder, write_atomically
+from srsadapt.files.writing import (
+    atomic_path,
+    create_bytes,
+    naming_failure,
+    partial_path,
+    scratch_beside,
+    writable_folder,
+    write_atomically,
+    write_together,
+)
 
 __all__ = [
     "ZIP_MAGIC",
@@ -35,12 +44,15 @@ __all__ = [
     "is_packed",
     "listed",
     "naming_damage",
+    "naming_failure",
     "open_bytes",
     "open_measured",
+    "partial_path",
     "scratch_beside",
     "sha256",
     "starts_with",
     "to_json",
     "writable_folder",
     "write_atomically",
+    "write_together",
 ]

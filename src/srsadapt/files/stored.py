@@ -8,7 +8,8 @@ from srsadapt.errors import InputError
 
 
 def to_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, indent=2, allow_nan=False) + "\n"
+    text = json.dumps(value, ensure_ascii=False, indent=2, allow_nan=False) + "\n"
+    return text.encode(errors="backslashreplace").decode()  # for a file name in another encoding; JSON reads it back
 
 
 def check_format(path: Path, found: object, known: int) -> None:

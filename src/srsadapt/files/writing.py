@@ -4,48 +4,69 @@ import glob
 import os
 import secrets
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
 from srsadapt.errors import InputError
 
+_WORTH_SWEEPING_BYTES = 100_000  # to look for leftovers is to list the folder, and some hold many small files
+
 
 @contextmanager
-def atomic_path(path: Path, *, sync: bool = True) -> Iterator[Path]:
-    """A path beside `path` to write to. It takes `path`'s place only if the block ends well."""
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is a folder or a device. Give the name of a file to write.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".partial-{os.getpid()}.{secrets.token_hex(4)}-{path.name}")
+def naming_failure(path: Path) -> Iterator[None]:
+    """A full disk names no file, and a temporary one's name would mean nothing to the user."""
     try:
-        yield partial
-        if sync:  # so that it outlives a power cut too
-            with partial.open("r+b") as file:
-                os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+        yield
+    except OSError as error:
+        if error.errno and (not error.filename or Path(os.fsdecode(error.filename)).name.startswith(".partial-")):
+            error.filename = str(path)
+        raise
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Write the whole file or nothing. A file that already holds these bytes is left alone."""
-    data = content.encode() if isinstance(content, str) else content
-    if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
-        return
-    with atomic_path(path) as partial:
-        partial.write_bytes(data)
-
-
-def _remove_leftovers(path: Path) -> None:
-    """A process that was killed may have left gigabytes of this file."""
-    for leftover in path.parent.glob(f".partial-*.*-{glob.escape(path.name)}"):
+@contextmanager
+def partial_path(path: Path, *, sweep: bool = True) -> Iterator[Path]:
+    """A hidden name beside `path`, whose file goes when the block ends. `sweep` removes those of killed processes."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for leftover in path.parent.glob(f".partial-*.*-{glob.escape(path.name)}") if sweep else ():
         import psutil
 
         writer = leftover.name.removeprefix(".partial-").partition(".")[0]
         if writer.isdecimal() and not psutil.pid_exists(int(writer)):
             leftover.unlink(missing_ok=True)
+    partial = path.with_name(f".partial-{os.getpid()}.{secrets.token_hex(4)}-{path.name}")
+    with naming_failure(path):
+        try:
+            yield partial
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def atomic_path(path: Path, *, sync: bool = True, sweep: bool = True) -> Iterator[Path]:
+    """A path beside `path` to write to. It takes `path`'s place only if the block ends well."""
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is a folder or a device. Give the name of a file to write.")
+    with partial_path(path, sweep=sweep) as partial:
+        yield partial
+        if sync:  # so that it outlives a power cut too
+            with partial.open("r+b") as file:
+                os.fsync(file.fileno())
+        partial.replace(path)
+
+
+def write_together(contents: Mapping[Path, str | bytes]) -> None:
+    """Write all the files, and only then put them in place, in order. An unchanged one is left alone."""
+    with ExitStack() as stack:
+        for path, content in reversed(list(contents.items())):
+            data = content.encode() if isinstance(content, str) else content
+            if not (path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data):
+                stack.enter_context(atomic_path(path, sweep=len(data) > _WORTH_SWEEPING_BYTES)).write_bytes(data)
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    write_together({path: content})
 
 
 @contextmanager
@@ -56,9 +77,7 @@ def create_bytes(path: Path, *, sweep: bool = True) -> Iterator[IO[bytes]]:
     """
     from xopen import xopen
 
-    if sweep:
-        _remove_leftovers(path)
-    with atomic_path(path, sync=False) as partial, xopen(partial, "wb", threads=0) as file:
+    with atomic_path(path, sync=False, sweep=sweep) as partial, xopen(partial, "wb", threads=0) as file:
         yield file
 
 
@@ -74,5 +93,5 @@ def writable_folder(folder: Path) -> None:
 def scratch_beside(path: Path) -> Iterator[IO[bytes]]:
     """A file that is gone when the process is, on the disk that the output must fit on: /tmp is often small."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryFile(dir=path.parent) as file:
+    with naming_failure(path.parent), tempfile.TemporaryFile(prefix=".partial-", dir=path.parent) as file:
         yield file

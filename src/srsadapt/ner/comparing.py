@@ -13,14 +13,14 @@ import numpy as np
 
 from srsadapt import files, progress
 from srsadapt.errors import InputError
-from srsadapt.executors import all_cores, map_in_order
+from srsadapt.executors import map_in_order
 from srsadapt.ner.corpus.loading import Corpus
 from srsadapt.ner.evaluating import evaluation
 from srsadapt.ner.model.devices import has_gpu
 from srsadapt.ner.results import Contender, Difference, Spread, TaggerComparison, TaggerEvaluation
 from srsadapt.ner.runs import Outcome, Run, make
 from srsadapt.ner.scoring import SCHEMES, tallies
-from srsadapt.ner.settings import TaggerSettings, tagger_settings
+from srsadapt.ner.settings import TaggerSettings, check_seeds, tagger_settings
 from srsadapt.ner.tokens import tokenize
 from srsadapt.ner.training import corpus_to_learn
 from srsadapt.progress import log
@@ -28,8 +28,6 @@ from srsadapt.stats.bootstrap import LEVEL
 from srsadapt.stats.correlation import holm
 from srsadapt.stats.paired_f1 import f1_difference
 from srsadapt.vectors import Model, ModelSpec, open_models
-
-MAX_SEEDS = 100
 
 
 def compare_taggers(
@@ -50,13 +48,11 @@ def compare_taggers(
 
     Each of `embeddings` (fixed, tuned, random) is a contender of its own. Runs that `folder` holds are not made again.
     """
-    if not 1 <= seeds <= MAX_SEEDS:
-        raise InputError(f"The number of seeds is from 1 to {MAX_SEEDS}, not {seeds}.")
+    check_seeds(seeds)
     settings, root = tagger_settings(preset, options), Path(folder).expanduser().absolute()
     contenders = _contenders(open_models(vectors), files.listed(embeddings), settings)
     data = corpus_to_learn(corpus, settings, resplit, split_seed)
-    if len(data.test) < 2:
-        raise InputError(f"A comparison needs two test documents or more, and {corpus} has {len(data.test)}. Add some.")
+    require_test_split(data)
     runs = {
         name: [Run(name, data, model, replace(own, seed=own.seed + n), root) for n in range(seeds)]
         for name, (model, own) in contenders.items()
@@ -81,6 +77,14 @@ def compare_taggers(
     return TaggerComparison(data.name, results, differences, verdict, f"{signature}|seeds:{seeds}", data.credit)
 
 
+def require_test_split(corpus: Corpus) -> None:
+    if len(corpus.test) < 2:
+        raise InputError(
+            f"A comparison needs two test documents or more, and {corpus.name} has "
+            f"{len(corpus.test)}. Add some, or use --resplit."
+        )
+
+
 def _contenders(
     models: list[Model], embeddings: list[str], settings: TaggerSettings
 ) -> dict[str, tuple[Model | None, TaggerSettings]]:
@@ -100,7 +104,7 @@ def _make_missing(runs: list[Run], workers: int | None, scheduler: str | None) -
         log.info("%d of the %d runs are made already.", len(runs) - len(waiting), len(runs))
     # Runs side by side, a core each, get more done than one run on all the cores. One thread also keeps a run's
     # result the same however the work is shared out.
-    workers = (1 if has_gpu() else all_cores()) if workers is None else workers
+    workers = 1 if has_gpu() else workers  # CUDA does not survive a fork
     for _ in progress.track(map_in_order(partial(make, 1), waiting, workers, scheduler), "Runs", len(waiting)):
         pass
 

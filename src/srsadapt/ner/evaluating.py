@@ -1,6 +1,7 @@
 """`ner evaluate`"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -38,27 +39,26 @@ def evaluate_tagger(tagger: files.PathLike, corpus: files.PathLike, *, split: st
 
 
 def _as_trained(spec: files.PathLike, origin: Origin) -> Corpus:
+    """A corpus that the tagger has never met is not drawn into splits: all of it is new."""
     corpus = load_corpus(spec, origin.resplit, origin.split_seed)
-    is_another = set(origin.documents_seen).isdisjoint(document.key for document in corpus.all)
-    return load_corpus(spec, False, origin.split_seed) if origin.resplit and is_another else corpus
+    if not corpus.is_drawn or not set(origin.documents_seen).isdisjoint(document.key for document in corpus.train):
+        return corpus
+    corpus = load_corpus(spec) if origin.resplit else corpus
+    return replace(corpus, train=[], dev=[], test=corpus.all) if corpus.is_drawn else corpus
 
 
 def _unseen(corpus: Corpus, split: str, origin: Origin) -> list[Document]:
     """In a corpus that has changed, or in another one, the split may hold what the tagger was trained on."""
     documents: list[Document] = getattr(corpus, split)
-    if corpus.key != origin.corpus_key or split == "all":
-        seen = set(origin.documents_seen)
-        kept = [document for document in documents if document.key not in seen]
-        if len(kept) < len(documents):
-            log.warning("Left out, as the tagger has seen them: %s.", counted(len(documents) - len(kept), "document"))
-        elif len(kept) < len(corpus.all):
-            log.info(
-                "Scoring %d of %d documents (%s). --split all scores all.", len(kept), len(corpus.all), corpus.splits
-            )
-        documents = kept
-    if not documents:
-        raise InputError(f"{corpus.name} has no document to score in the split {split}. Choose another with --split.")
-    return documents
+    seen = set() if corpus.key == origin.corpus_key and split in ("train", "dev") else set(origin.documents_seen)
+    kept = [document for document in documents if document.key not in seen]
+    if len(kept) < len(documents):
+        log.warning("Left out, as the tagger has seen them: %s.", counted(len(documents) - len(kept), "document"))
+    if not kept:
+        raise InputError(f"{corpus.name} has no new document in the split {split}. Choose another with --split.")
+    if corpus.is_drawn and corpus.train and corpus.key != origin.corpus_key and split != "all":
+        log.info("This is a drawn split (%s). --split all scores every new document.", corpus.splits)
+    return kept
 
 
 def evaluation(

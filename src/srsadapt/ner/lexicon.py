@@ -18,6 +18,7 @@ MOST_WORDS = 500_000
 _ONE_TOKEN = regex.compile(r"[^\W_]+|\S")
 _LONGEST_WORD = 100  # characters that n-grams are taken from
 _WORDS_AT_ONCE = 2_000
+_BANDS = (0, 300, 2_000, 6_000, 15_000, 35_000, 70_000)
 
 
 @dataclass
@@ -39,8 +40,11 @@ class Lexicon:
     def knows(self, word: str) -> bool:
         return key_form(word, True) in self._places
 
-    def vectors(self, words: Sequence[str]) -> np.ndarray:
-        """Centred and of one length, so that no model gains or loses by its scale. An unknown word's is zero."""
+    def vectors(self, words: Sequence[str], with_commonness: bool = False) -> np.ndarray:
+        """Centred and of one length, so that no model gains or loses by its scale. An unknown word's is zero.
+
+        Commonness is a further column for each band of the vocabulary, and one for the words outside it.
+        """
         keys = [key_form(word, True) for word in words]
         places = np.array([self._places.get(key, -1) for key in keys], np.int64)
         found = np.zeros((len(keys), self.dim), np.float32)
@@ -49,7 +53,12 @@ class Lexicon:
         for start in range(0, len(unseen), _WORDS_AT_ONCE):
             some = unseen[start : start + _WORDS_AT_ONCE]
             found[some] = self._compose([keys[place][:_LONGEST_WORD] for place in some])
-        return np.asarray(unit(found - self.centre) * found.any(axis=1, keepdims=True) * np.float32(self.dim**0.5 / 2))
+        found = unit(found - self.centre) * found.any(axis=1, keepdims=True) * np.float32(self.dim**0.5 / 2)
+        if not with_commonness:
+            return found
+        # An encoder's words are in no order of frequency, and all those of training are among them.
+        bands = 2 * np.eye(len(_BANDS) + 1, dtype=np.float32)[np.digitize(places, _BANDS)] * (not self.encoder)
+        return np.hstack([found, bands])
 
     def _compose(self, words: list[str]) -> np.ndarray:
         if self.encoder:

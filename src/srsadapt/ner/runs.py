@@ -49,10 +49,11 @@ class Run:
 
 def make(threads: int | None, run: Run) -> None:
     checkpoint, test = run.path.with_suffix(".safetensors"), run.corpus.test
+    tokens = list(map(tokenize, test))
     with running_on(threads):
-        fitting = Fitting(run.corpus.train, run.corpus.dev, run.model, run.settings)
+        # A large model's rare words would otherwise be known in training, and unknown in the test.
+        fitting = Fitting(*run.corpus.to_learn, run.model, run.settings, {w for each in tokens for w in each.words})
         history = fitting.run(checkpoint, run.path.stem, f"{run.name}, seed {run.settings.seed}, epoch")
-        tokens = list(map(tokenize, test))
         predicted = fitting.tagger.predict(tokens)
     known = [
         fitting.tagger.lexicon.knows(word)

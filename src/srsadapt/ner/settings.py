@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from srsadapt.errors import InputError
-from srsadapt.records import check_fields
+from srsadapt.records import check_fields, check_names
 
+MAX_SEEDS = 100
 _ALLOWED = {
     "embeddings": ["fixed", "tuned", "random"],
     "characters": ["none", "cnn", "lstm"],
@@ -19,7 +20,6 @@ _ALLOWED = {
     "character_hidden": (1, 1_000),
     "shortcut": (0, 4_096),
     "hidden": (1, 4_096),
-    "layers": (1, 8),
     "dropout": (0, 0.95),
     "word_dropout": (0, 0.95),
     "swap": (0, 1),
@@ -42,8 +42,8 @@ class TaggerSettings:
     character_dim: int = 25
     character_hidden: int = 25
     spacing: bool = False  # tell it which tokens have no space before them
+    commonness: bool = False  # and how far down the embedding's vocabulary each word is
     hidden: int = 100  # in each direction
-    layers: int = 1
     shortcut: int = 0  # the size of a layer that goes from a word straight to its tags, past the LSTM
     scheme: str = "BIO"
     crf: bool = False
@@ -69,11 +69,15 @@ class TaggerSettings:
         check_fields(self, _ALLOWED)
 
 
+def check_seeds(count: int) -> None:
+    if not 1 <= count <= MAX_SEEDS:
+        raise InputError(f"The number of seeds is from 1 to {MAX_SEEDS}, not {count}.")
+
+
 def tagger_settings(preset: str, options: dict[str, Any]) -> TaggerSettings:
     """Options that are None are left to the preset."""
     presets = tomllib.loads(Path(__file__).with_name("presets.toml").read_text("utf-8"))
     if preset not in presets:
         raise InputError(f'The preset is one of {", ".join(presets)}, not "{preset}".')
-    if unknown := options.keys() - {field.name for field in fields(TaggerSettings)}:
-        raise InputError(f"{', '.join(sorted(unknown))}: a tagger has no such setting.")
+    check_names(options, [field.name for field in fields(TaggerSettings)], "A tagger")
     return TaggerSettings(**presets[preset] | {name: value for name, value in options.items() if value is not None})

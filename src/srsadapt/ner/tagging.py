@@ -1,22 +1,19 @@
 """`ner tag`: a user's texts, of any length, a block at a time."""
 
-import json
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from srsadapt import files, progress
 from srsadapt.corpora.text_files import TextFiles
 from srsadapt.errors import InputError
-from srsadapt.ner.corpus.brat import annotation_lines
 from srsadapt.ner.documents import Document
 from srsadapt.ner.model.devices import running_on
 from srsadapt.ner.model.folder import load_tagger
 from srsadapt.ner.model.tagger import Tagger
 from srsadapt.ner.results import Mention, TaggedDocument, Tagging
+from srsadapt.ner.tagged_files import brat_stems, json_lines, pieces_of, write_brat
 from srsadapt.ner.tokens import tokenize
-from srsadapt.tables import text_blocks
 
 _CHARACTERS_AT_ONCE = 1_000_000
 _LOOK_BACK = 20_000
@@ -39,6 +36,8 @@ def tag(
     if format not in ("jsonl", "brat") or (format == "brat" and output is None):
         raise InputError('The format is "jsonl", or "brat" together with a folder to write to (-o).')
     paths = files.files_under(inputs, TextFiles.file_names, lambda _: True)
+    if odd := [path for path in paths if path.suffix.lower() in (".doc", ".docx", ".odt", ".pdf", ".rtf", ".xlsx")]:
+        raise InputError(f"{odd[0]} is not plain text, so offsets in it would mean nothing. Save it as .txt.")
     sources: list[Path | str] = [*paths, *([texts] if isinstance(texts, str) else texts)]
     if not sources:
         raise InputError("Name a file or a folder to tag, or give --text.")
@@ -46,7 +45,7 @@ def tag(
     target = None if output is None else Path(output).expanduser()
     if target and format == "jsonl" and target.resolve() in map(Path.resolve, paths):
         raise InputError(f"{target} is one of the texts. Give the output another name.")
-    stems = _brat_stems(sources, names, target) if target and format == "brat" else []
+    stems = brat_stems(sources, names, target) if target and format == "brat" else []
 
     result = Tagging([TaggedDocument(name, []) for name in names])
     with running_on(None):
@@ -55,23 +54,11 @@ def tag(
             for place, mention in _mentions(loaded, blocks):
                 result.documents[place].entities.append(mention)
     if stems:
-        _write_brat(result, sources, stems)
+        write_brat(result, sources, stems)
     elif target:
         with files.create_bytes(target) as file:
             file.writelines(json_lines(result))
     return result
-
-
-def json_lines(tagging: Tagging) -> Iterator[bytes]:
-    for tagged in tagging.documents:
-        line = json.dumps(
-            {"document": tagged.document, "entities": list(map(vars, tagged.entities))}, ensure_ascii=False
-        )
-        yield f"{line}\n".encode(errors="backslashreplace")
-
-
-def _pieces(source: Path | str) -> Iterable[tuple[str, int]]:
-    return text_blocks(source) if isinstance(source, Path) else [(source, len(source))]
 
 
 def _blocks(sources: list[Path | str]) -> Iterator[Block]:
@@ -79,7 +66,7 @@ def _blocks(sources: list[Path | str]) -> Iterator[Block]:
     with progress.task("Tagging", total, "bytes") as advance:
         for place, source in enumerate(sources):
             offset, held = 0, ""
-            for text, size in _pieces(source):
+            for text, size in pieces_of(source):
                 # A line's end may lie inside a name, so a block waits for the next, and ends with a sentence.
                 ends = [found.end() for found in _SENTENCE_END.finditer(held, max(0, len(held) - _LOOK_BACK))]
                 if cut := max(ends, default=len(held) * (len(held) > _LOOK_BACK)):
@@ -104,30 +91,3 @@ def _mentions(tagger: Tagger, blocks: list[Block]) -> Iterator[tuple[int, Mentio
     found = tagger.predict([tokenize(Document("", text)) for _, _, text in blocks])
     for (place, offset, text), entities in zip(blocks, found, strict=True):
         yield from ((place, Mention(offset + e.start, offset + e.end, e.type, e.text_in(text))) for e in entities)
-
-
-def _brat_stems(sources: list[Path | str], names: list[str], folder: Path) -> list[Path]:
-    """Nothing there is replaced: an .ann may be someone's own annotations."""
-    stems = [folder / Path(name).stem.removesuffix(".txt") for name in names]
-    if (repeated := Counter(stem.name.lower() for stem in stems).most_common(1)[0])[1] > 1:
-        raise InputError(f'Several texts are called "{repeated[0]}". Rename them, or tag each folder by itself.')
-    for source, stem in zip(sources, stems, strict=True):
-        text, annotations = Path(f"{stem}.txt"), Path(f"{stem}.ann")
-        if annotations.exists() and annotations.stat().st_size:
-            raise InputError(f"{annotations} exists, and is left as it is. Write to a new folder.")
-        if text.exists() and text.read_bytes() != b"".join(_as_utf8(source)):
-            raise InputError(f"{text} exists, and is not this text in UTF-8. Write to a new folder.")
-    return stems
-
-
-def _as_utf8(source: Path | str) -> Iterator[bytes]:
-    return (text.encode(errors="replace") for text, _ in _pieces(source))
-
-
-def _write_brat(tagging: Tagging, sources: list[Path | str], stems: list[Path]) -> None:
-    for tagged, source, stem in zip(tagging.documents, sources, stems, strict=True):
-        if not Path(f"{stem}.txt").exists():
-            with files.create_bytes(Path(f"{stem}.txt"), sweep=False) as file:
-                file.writelines(_as_utf8(source))
-        with files.create_bytes(Path(f"{stem}.ann"), sweep=False) as file:
-            file.write(annotation_lines((m.start, m.type, m.text) for m in tagged.entities).encode(errors="replace"))

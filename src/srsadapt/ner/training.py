@@ -14,6 +14,7 @@ from srsadapt.ner.model.folder import Origin, save_tagger
 from srsadapt.ner.results import SplitSize, TaggerTraining
 from srsadapt.ner.settings import TaggerSettings, tagger_settings
 from srsadapt.progress import log
+from srsadapt.text import counted
 from srsadapt.vectors import Model, ModelSpec, open_model
 from srsadapt.version import __version__
 
@@ -40,9 +41,9 @@ def train_tagger(
     files.writable_folder(folder)
     checkpoint = folder / "checkpoint.safetensors"
     with running_on(threads):
-        fitting = Fitting(data.train, data.dev, model, settings)
+        fitting = Fitting(*data.to_learn, model, settings)
         history = fitting.run(checkpoint, run_key(data, model, settings))
-    seen = sorted({document.key for document in data.train + data.dev})
+    seen = sorted({document.key for part in data.to_learn for document in part})
     origin = Origin(data.name, data.key, resplit, split_seed, preset, model.name if model else "", history, seen)
     save_tagger(folder, fitting.tagger, origin)
     checkpoint.unlink(missing_ok=True)
@@ -51,10 +52,14 @@ def train_tagger(
 
 
 def corpus_to_learn(spec: files.PathLike, settings: TaggerSettings, resplit: bool, split_seed: int) -> Corpus:
-    corpus = load_corpus(spec, resplit, split_seed).without(settings.left_out)
+    whole = load_corpus(spec, resplit, split_seed)
+    types = {entity.type for document in whole.all for entity in document.entities}
+    for absent in sorted({*settings.left_out} - types):
+        log.warning('%s has no type "%s" to leave out. It has %s.', whole.name, absent, ", ".join(sorted(types)))
+    corpus = whole.without(settings.left_out)
     train, dev, test = _sizes(corpus)
-    for size in (train, dev):
-        if not size.entities:
+    for size, documents in zip((train, dev), corpus.to_learn, strict=True):
+        if not any(document.entities for document in documents):
             raise InputError(
                 f"The {size.split} split of {spec} has no entity. Add annotated documents, or use --resplit."
             )
@@ -62,6 +67,8 @@ def corpus_to_learn(spec: files.PathLike, settings: TaggerSettings, resplit: boo
         raise InputError(f"{spec} has {len(train.entities):,} entity types, and the limit is {MAX_TYPES}. Merge some.")
     sizes = f"{train.documents:,} for training, {dev.documents:,} for development and {test.documents:,} for the test"
     log.info("Documents of %s: %s (%s).", corpus.name, sizes, corpus.splits)
+    if repeats := train.documents + dev.documents - sum(map(len, corpus.to_learn)):
+        log.info("Not learnt from, as the test has the same text: %s.", counted(repeats, "document"))
     return corpus
 
 

@@ -7,11 +7,10 @@ from srsadapt.text import counted
 
 if TYPE_CHECKING:
     from srsadapt.adapt.auditing import Audit
-    from srsadapt.adapt.rating import RatingAgreement
+    from srsadapt.adapt.rating_agreement import RatingAgreement
     from srsadapt.adapt.release.finalizing import Release
     from srsadapt.adapt.review.history import Imports, ReviewAgreement
     from srsadapt.adapt.status import Status
-    from srsadapt.pairs import DatasetList
 
 _LISTED = 8
 
@@ -112,27 +111,3 @@ def audit_tables(audit: "Audit") -> list[Table]:
     summary = [(title, count(audit.counts.get(kind, 0))) for kind, title in KINDS.items()]
     note = "\n".join(f"Not checked. {what}" for what in audit.unchecked)
     return [*found, Table(f"{audit.dataset}: {counted(audit.pairs, 'pair')}", ("Check", "Findings"), summary, note)]
-
-
-def datasets_table(listing: "DatasetList") -> Table:
-    rows = [(d.name, d.lang, count(d.pairs), _scale(d.scale), d.title, d.licence) for d in listing.datasets]
-    return Table("Pair sets", ("Name", "Language", "Pairs", "Scale", "What", "Licence"), rows)
-
-
-def dataset_tables(listing: "DatasetList") -> list[Table]:
-    return [
-        Table(
-            f"{d.name}: {d.title}",
-            ("Field", "Value"),
-            [
-                *(("Language", d.lang), ("Pairs", str(d.pairs)), ("Scale", _scale(d.scale))),
-                *(("Licence", d.licence), ("Citation", d.citation), ("SHA-256", d.sha256)),
-                *(("Address", address) for address in d.addresses),
-            ],
-        )
-        for d in listing.datasets
-    ]
-
-
-def _scale(scale: tuple[float, ...]) -> str:
-    return " to ".join(f"{end:g}" for end in scale)

@@ -46,7 +46,7 @@ class Section:
         def restored(part: Any) -> Table | Picture | str:
             if isinstance(part, dict) and "rows" in part:
                 rows = [[Figure(*c) if isinstance(c, list) else c for c in row] for row in part["rows"]]
-                return Table(**part | {"rows": rows})
+                return Table(part["title"], part["header"], rows, part["note"])
             return part if isinstance(part, str) else Picture(**part)
 
         return cls(fields["title"], list(map(restored, fields["parts"])), fields["folded"])

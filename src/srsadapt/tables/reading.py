@@ -129,7 +129,9 @@ def _from_workbook(path: Path, data: bytes, layouts: Sequence[Layout]) -> list[R
         for name in book.sheet_names:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             if (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_WORKBOOK_CELLS:
-                raise InputError(f'{path}: the tab "{name}" is over the limit of {MAX_WORKBOOK_CELLS:,} cells.')
+                raise InputError(
+                    f'{path}: the tab "{name}" is over the limit of {MAX_WORKBOOK_CELLS:,} cells. Save it as CSV.'
+                )
             values = sheet.to_python(skip_empty_area=False)
             cells = [(line, [_cell_text(value) for value in row]) for line, row in enumerate(values, 1)]
             start = cells[:_HEADER_WITHIN_ROWS]

@@ -42,7 +42,9 @@ def read_obo(path: Path, title: str = "") -> dict[str, Concept]:
     with files.open_bytes(path) as file:
         data = file.read(MAX_TABLE_BYTES + 1)
     if len(data) > MAX_TABLE_BYTES:
-        raise InputError(f"{path} is over the limit of {MAX_TABLE_BYTES // 10**6} MB for an ontology.")
+        raise InputError(
+            f"{path} is over the limit of {MAX_TABLE_BYTES // 10**6} MB for an ontology. Use a part of it."
+        )
     text = "\n" + decode(data, path).replace("\r", "\n")
     release = re.search(r"\ndata-version: *(?:.{0,200}?(\d{4}-\d\d-\d\d)|(\S+))", text[:10_000])
     source = f"{title or path.name} {release[1] or release[2] if release else ''}".strip()

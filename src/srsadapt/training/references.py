@@ -2,14 +2,13 @@
 
 import ctypes
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 
-from srsadapt import progress
+from srsadapt import files, progress
 from srsadapt.errors import import_extra
 from srsadapt.training.settings import Settings
 from srsadapt.training.tokens import END
@@ -24,8 +23,8 @@ def _as_text(corpus: Prepared, folder: Path) -> Iterator[str]:
     """The tokenised corpus, as the tools read it. Words under the minimum count are left out, as they would be."""
     spellings = np.array([*(f"{word} " for word in corpus.words), ""], object)[corpus.word_of]
     spellings[END] = "\n"
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
-        with (path := Path(scratch, "corpus.txt")).open("wb") as file:
+    with files.partial_path(folder / "tokens.txt") as path:
+        with path.open("wb") as file:
             for start in range(0, corpus.length, _LONGEST_SENTENCE // 2):
                 text = "".join(spellings[corpus.read(start, _LONGEST_SENTENCE // 2)])
                 file.write((text if "\n" in text else text + "\n").encode())

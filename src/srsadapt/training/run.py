@@ -105,7 +105,7 @@ def train(
 def _prepared(counted: Counted, settings: Settings, ids: IO[bytes]) -> Prepared:
     order = counted.most_frequent(settings.min_count)
     if not counted.tokens:
-        raise InputError("The corpus is empty: it has no word in it. No model was written.")
+        raise InputError("The corpus is empty: it has no word in it. No model was written. Check its files.")
     if len(order) < 2:
         raise InputError(
             f"Fewer than two words occur {settings.min_count} times. Use more text, or a lower --min-count."

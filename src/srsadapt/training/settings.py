@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from srsadapt.errors import InputError
-from srsadapt.records import check_fields
+from srsadapt.records import check_fields, check_names
 
 ALGORITHMS = ("word2vec", "fasttext")
 _ALLOWED = {
@@ -67,8 +67,7 @@ def settings_from(preset: str | None, options: dict[str, Any]) -> Settings:
     data = tomllib.loads(Path(__file__).with_name("presets.toml").read_text("utf-8"))
     if preset is not None and preset not in data["presets"]:
         raise InputError(f'The preset is one of {", ".join(data["presets"])}, not "{preset}".')
-    if unknown := options.keys() - {field.name for field in fields(Settings)}:
-        raise InputError(f"{', '.join(sorted(unknown))}: training has no such setting.")
+    check_names(options, [field.name for field in fields(Settings)], "Training")
     chosen = data["presets"].get(preset, {}) | {name: value for name, value in options.items() if value is not None}
     algorithm = chosen.setdefault("algorithm", "fasttext" if chosen.get("engine") == "fasttext" else "word2vec")
     if algorithm not in ALGORITHMS:

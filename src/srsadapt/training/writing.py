@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import IO
 
 import numpy as np
-from numba import njit
 
 from srsadapt import files, progress
+from srsadapt.compiling import compiled
 from srsadapt.errors import InputError
 from srsadapt.training.settings import Settings
 from srsadapt.training.trained import Ngrams, Trained
@@ -47,7 +47,7 @@ def _text_rows(block: np.ndarray) -> list[bytes]:
     return io.BytesIO(text[: _print_numbers(block, text)].data).readlines()
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _print_numbers(block: np.ndarray, text: np.ndarray) -> int:
     """Each number after a space, with six decimals. Python's own formatting would take longer than some trainings."""
     at = 0

@@ -1,13 +1,14 @@
 """Reading millions of decimal numbers, several times faster than NumPy does."""
 
 import numpy as np
-from numba import njit
+
+from srsadapt.compiling import compiled
 
 _POWERS = 10.0 ** np.arange(-60, 61)
 _SPACE, _LINE_END, _PLUS, _MINUS, _POINT, _ZERO, _E = b" \n+-.0e"
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def parse_rows(text: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     """Fill a row of `matrix` from each line, every one of which ends with a line feed.
 

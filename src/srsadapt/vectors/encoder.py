@@ -27,4 +27,6 @@ class Encoder(Model):
         try:
             return library.SentenceTransformer(self.source, local_files_only=net.offline())
         except (OSError, ValueError) as error:
-            raise SourceError(f"{self.source} could not be loaded ({str(error).splitlines()[0]})") from None
+            raise SourceError(
+                f"{self.source} could not be loaded ({str(error).splitlines()[0]}). Check the name, or give hf:FOLDER."
+            ) from None

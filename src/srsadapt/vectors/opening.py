@@ -25,12 +25,14 @@ def open_model(spec: ModelSpec) -> Model:
         return spec
     if isinstance(spec, str) and spec.startswith("hf:"):
         model = Encoder(spec[3:])
-        model.name = model.identity = spec
+        model.name = spec
+        inside = sorted(filter(Path.is_file, Path(spec[3:]).rglob("*"))) if spec[3:] else []
+        model.identity = files.digest(spec, *map(files.fingerprint, inside))
     elif isinstance(spec, str | os.PathLike):
         path = files.existing_file(spec)
         model = _open_file(path.absolute())  # a worker may have another current folder
         model.identity = files.digest(files.fingerprint(path))
-        model.name, model.tokenizer = path.name, tokenizer_of(path)
+        model.name, model.tokenizer = path.name.encode(errors="replace").decode(), tokenizer_of(path)
     elif hasattr(vectors := getattr(spec, "wv", spec), "index_to_key"):
         model = GensimVectors(vectors)
         model.name = type(spec).__name__
@@ -90,7 +92,10 @@ def _open_file(path: Path) -> Model:
         if count_numbers(row) < min(dim, 2):
             return BinaryVectors(path, dim, count)
         if (width := min(map(count_numbers, filter(bytes.strip, rest.split(b"\n")[:3])))) > dim:
-            raise InputError(f"{path}: the rows have {width} numbers where {dim} belong, so the header is wrong.")
+            raise InputError(
+                f"{path}: the rows have {width} numbers where {dim} belong, so the header is wrong. "
+                "Mend its first line, or get the file again."
+            )
         return TextVectors(path, dim, count, row)
     # A key may end in a number ("type 2"), so the shorter of two rows gives the width.
     dim = min(count_numbers(first), count_numbers(row or first))

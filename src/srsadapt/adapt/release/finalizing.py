@@ -139,12 +139,13 @@ def _write(folder: Path, manifest: Manifest, contents: dict[str, str]) -> None:
     """The manifest goes last. Until then, readers find that a changed file does not match the old checksums."""
     earlier = read_manifest(folder)
     sums = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in sorted(contents.items())}
-    for name, text in contents.items():
-        files.write_atomically(folder / name, text)
+    for leftover in folder.rglob(".partial-*"):
+        leftover.unlink()
+    listing = {
+        "SHA256SUMS": "".join(f"{digest}  {name}\n" for name, digest in sums.items()),
+        MANIFEST_NAME: files.to_json(asdict(replace(manifest, sha256=sums))),
+    }
+    files.write_together({folder / name: text for name, text in (contents | listing).items()})
     for name in earlier.sha256.keys() - contents.keys() if earlier else ():
         if (folder / name).resolve().is_relative_to(folder.resolve()):
             (folder / name).unlink(missing_ok=True)
-    for leftover in folder.rglob(".partial-*"):
-        leftover.unlink()
-    files.write_atomically(folder / "SHA256SUMS", "".join(f"{digest}  {name}\n" for name, digest in sums.items()))
-    files.write_atomically(folder / MANIFEST_NAME, files.to_json(asdict(replace(manifest, sha256=sums))))

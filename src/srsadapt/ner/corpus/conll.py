@@ -9,11 +9,11 @@ from srsadapt.ner.tags import runs
 
 _TAG = re.compile(r"O|[BIESLU](-.+)?", re.IGNORECASE)
 ROW = re.compile(r"(?m)^\S+[ \t].*(?<!\S)(O|[BIESLU](-\S+)?)[ \t]*\r?$")
-Sentence = list[tuple[str, str]]
+Sentence = list[list[str]]  # its rows
 
 
 def read_conll(name: str, text: str) -> list[Document]:
-    """Without -DOCSTART- lines, each sentence is a document."""
+    """Unless -DOCSTART- lines divide it, each sentence is a document."""
     documents: list[list[Sentence]] = [[[]]]
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         cells = re.findall(r"[^ \t]+", line)
@@ -21,23 +21,24 @@ def read_conll(name: str, text: str) -> list[Document]:
             documents[-1].append([])
         elif cells[0] == "-DOCSTART-":
             documents.append([[]])
-        elif len(cells) > 1 and _TAG.fullmatch(tag := cells[-1]):
-            documents[-1][-1].append((cells[0], tag[0].upper() + tag[1:]))
-        elif not line.startswith("#"):
+        elif len(cells) > 1 and _TAG.fullmatch(cells[-1]):
+            documents[-1][-1].append(cells)
+        elif not line.startswith("#") and number > 1:  # the first may be a header
             raise InputError(f"{name}:{number}: a row is a token first and a tag last, such as O or B-drug.")
-    if len(documents) == 1:
-        documents = [[sentence] for sentence in documents[0]]
-    kept = filter(None, ([sentence for sentence in document if sentence] for document in documents))
-    return [_document(f"{name}#{place}", sentences) for place, sentences in enumerate(kept, 1)]
+    kept = list(filter(None, ([sentence for sentence in document if sentence] for document in documents)))
+    if len(kept) == 1:
+        kept = [[sentence] for sentence in kept[0]]
+    is_numbered = all(len(row) > 2 and row[0].isdecimal() for document in kept for rows in document for row in rows)
+    return [_document(f"{name}#{place}", sentences, int(is_numbered)) for place, sentences in enumerate(kept, 1)]
 
 
-def _document(name: str, sentences: list[Sentence]) -> Document:
+def _document(name: str, sentences: list[Sentence], token: int) -> Document:
     entities: list[Entity] = []
     spans: list[Span] = []
     for sentence in sentences:
-        starts = list(accumulate((len(token) + 1 for token, _ in sentence), initial=spans[-1][1] + 1 if spans else 0))
+        starts = list(accumulate((len(row[token]) + 1 for row in sentence), initial=spans[-1][1] + 1 if spans else 0))
         spans.append((starts[0], starts[-1] - 1))
-        for first, after, kind in runs([tag for _, tag in sentence]):
+        for first, after, kind in runs([row[-1][0].upper() + row[-1][1:] for row in sentence]):
             entities.append(Entity(((starts[first], starts[after] - 1),), kind or "entity"))
-    text = "\n".join(" ".join(token for token, _ in sentence) for sentence in sentences)
+    text = "\n".join(" ".join(row[token] for row in sentence) for sentence in sentences)
     return Document(name, text, tuple(entities), tuple(spans))

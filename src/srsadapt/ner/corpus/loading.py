@@ -34,11 +34,18 @@ class Corpus:
     dev: list[Document]
     test: list[Document]
     splits: str  # where they come from, in words
-    credit: str = ""
+    is_drawn: bool  # whether the test split is
+    credit: str
 
     @property
     def all(self) -> list[Document]:
         return [*self.train, *self.dev, *self.test]
+
+    @cached_property
+    def to_learn(self) -> tuple[list[Document], list[Document]]:
+        """The training and development documents, less those whose text is in the test under another name."""
+        tested = {document.key for document in self.test}
+        return [d for d in self.train if d.key not in tested], [d for d in self.dev if d.key not in tested]
 
     @cached_property
     def key(self) -> str:
@@ -47,7 +54,8 @@ class Corpus:
         return files.digest(*([(d.key, sorted({(e.pieces, e.type) for e in d.entities})) for d in p] for p in parts))
 
     def without(self, types: Collection[str]) -> "Corpus":
-        return replace(self, **{split: [d.without(types) for d in getattr(self, split)] for split in SPLITS})
+        train, dev, test = ([document.without(types) for document in getattr(self, split)] for split in SPLITS)
+        return replace(self, train=train, dev=dev, test=test)
 
 
 def load_corpus(spec: files.PathLike, resplit: bool = False, split_seed: int = 0) -> Corpus:
@@ -65,20 +73,24 @@ def load_corpus(spec: files.PathLike, resplit: bool = False, split_seed: int = 0
             "test, or use --resplit."
         )
     splits = "the corpus's own"
-    if resplit or given[""] or (train and not (dev or test)):
+    if is_drawn := bool(resplit or given[""] or (train and not (dev or test))):
         train, dev, test = stratified([*train, *dev, *test, *given[""]], (0.8, 0.1, 0.1), split_seed)
         splits = f"80/10/10, seed {split_seed}"
     elif train and not dev:
         train, dev = stratified(train, (0.9, 0.1), split_seed)
         splits = f"the corpus's own test set; a tenth of its training set for development, seed {split_seed}"
     credit = f"{entry.citation}. {entry.licence}" if entry else ""
-    return Corpus(entry.name if entry else path.resolve().name, train, dev, test, splits, credit)
+    return Corpus(entry.name if entry else path.resolve().name, train, dev, test, splits, is_drawn, credit)
 
 
 def _read(path: Path) -> list[tuple[str, Document]]:
     if path.suffix.lower() == ".ann":
         raise InputError(f"{path} is one half of a brat document. Name its folder.")
     members = read_members(path)
+    # Some corpora come with their training and development files joined into a third.
+    members = {
+        name: data for name, data in members.items() if not re.search(r"(?i)train[-_+]?dev[^/]*$", name)
+    } or members
     found = list(progress.track(_documents(members), f"Reading {path.name}"))
     if not found:
         raise InputError(f"{path} holds no corpus. Expected DDI XML, brat (.txt and .ann), PubTator or CoNLL.")
@@ -97,6 +109,8 @@ def _documents(members: dict[str, bytes]) -> Iterator[tuple[str, Document]]:
             if not (beside := by_lower_name.get(f"{stem}.txt")):
                 raise InputError(f"{name} has no .txt beside it. Restore the text, or remove the .ann.")
             documents = [brat.read_brat(name, decode(members[beside], beside), decode(data, name))]
+        elif suffix == "xml" and b"<collection" in data[:1_000]:
+            unread.append(name)  # BioC, which BC5CDR has beside its PubTator files
         elif suffix == "xml":
             documents = ddi.read_ddi(name, data)
         elif f"{stem}.ann" not in by_lower_name:
@@ -110,7 +124,11 @@ def _documents(members: dict[str, bytes]) -> Iterator[tuple[str, Document]]:
                 unread.append(name)
         yield from ((name, document) for document in documents)
     if unread:
-        log.warning("Left out, as no annotations were found: %s, such as %s.", counted(len(unread), "file"), unread[0])
+        log.warning(
+            "Left out, as not annotated in a format that is read: %s, such as %s.",
+            counted(len(unread), "file"),
+            unread[0],
+        )
 
 
 def _split_of(name: str) -> str:

@@ -12,20 +12,19 @@ from srsadapt.errors import InputError
 
 MAX_BYTES = 200_000_000
 MAX_FILES = 500_000
-_READ = re.compile(
-    r"(?i)(\.(xml|ann|txt|pubtator|conll\d*|tsv|iob2?|bio|train|dev|test[ab]?)|^[^.]+)(\.(gz|bz2|xz|zst))?$"
-)
+_READ = re.compile(r"(?i)(\.(xml|ann|txt|pubtator|conll\d*|tsv|iob2?|bio|train|dev|test[ab]?)|^[^.]+)$")
+_PACKED = re.compile(r"(?i)\.(gz|bz2|xz|zst)$")
 _HIDDEN = re.compile(r"(^|/)(\.[^./]|__MACOSX)")
 
 
 def read_members(path: Path) -> dict[str, bytes]:
-    """By their paths inside it."""
+    """Unpacked, by their paths inside it."""
     found: dict[str, bytes] = {}
     room = MAX_BYTES
     for name, file in _members(path):
         with files.naming_damage(name):
-            found[name] = files.decompressed(file).read(room + 1)
-        room -= len(found[name])
+            found[_PACKED.sub("", name)] = data = files.decompressed(file).read(room + 1)
+        room -= len(data)
         if room < 0 or len(found) > MAX_FILES:
             raise InputError(
                 f"{path} is over the limit of {MAX_BYTES // 10**6} MB or {MAX_FILES:,} files. Use a part of it."
@@ -34,7 +33,7 @@ def read_members(path: Path) -> dict[str, bytes]:
 
 
 def _is_wanted(name: str) -> bool:
-    return bool(_READ.search(name.rpartition("/")[2])) and not _HIDDEN.search(name)
+    return bool(_READ.search(_PACKED.sub("", name.rpartition("/")[2]))) and not _HIDDEN.search(name)
 
 
 def _members(path: Path) -> Iterator[tuple[str, IO[bytes]]]:

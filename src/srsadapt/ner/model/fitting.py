@@ -1,7 +1,7 @@
 """Training, an epoch at a time, until the development split shows no more gain."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -28,11 +28,16 @@ class Fitting:
     """The tagger's network is the one that is scored and kept. It follows the learner's, at once or as a mean."""
 
     def __init__(
-        self, train: Sequence[Document], dev: Sequence[Document], vectors: Model | None, settings: TaggerSettings
+        self,
+        train: Sequence[Document],
+        dev: Sequence[Document],
+        vectors: Model | None,
+        settings: TaggerSettings,
+        more_words: Collection[str] = (),
     ) -> None:
         self._settings, self._dev = settings, dev
         tokens, self._dev_tokens = list(map(tokenize, train)), list(map(tokenize, dev))
-        needed = {word for each in (*tokens, *self._dev_tokens) for word in each.words}
+        needed = {word for each in (*tokens, *self._dev_tokens) for word in each.words}.union(more_words)
         lexicon = lexicon_of(vectors, needed) if vectors else no_lexicon(settings.random_dim)
         types = {entity.type for document in train for entity in document.entities}
         self.tagger = Tagger(settings, Inventory.of(tokens, types, settings), lexicon)

@@ -1,11 +1,10 @@
 """Sentences as arrays. All that depends on a word alone is worked out once for each distinct word."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from srsadapt.ner.lexicon import Lexicon
 from srsadapt.ner.tokens import Tokens
 from srsadapt.text import fold
 
@@ -26,10 +25,16 @@ class Batch(NamedTuple):
 class Words:
     """The distinct words of some documents."""
 
-    def __init__(self, documents: Sequence[Tokens], lexicon: Lexicon, alphabet: str, learnt: dict[str, int]) -> None:
+    def __init__(
+        self,
+        documents: Sequence[Tokens],
+        vectors_of: Callable[[list[str]], np.ndarray],
+        alphabet: str,
+        learnt: dict[str, int],
+    ) -> None:
         words = list(dict.fromkeys(word for tokens in documents for word in tokens.words))
         self._numbers = {word: number for number, word in enumerate(words)}
-        self.vectors = lexicon.vectors(words)
+        self.vectors = vectors_of(words)
         self.learnt_rows = np.array([learnt.get(fold(word), 0) for word in words], np.int64)
         codes = {character: code for code, character in enumerate(alphabet, FIRST_CHARACTER)}
         self.spellings = np.zeros((len(words), 2 * _ENDS_READ + 2), np.int64)

@@ -66,8 +66,7 @@ class Network(nn.Module):  # type: ignore[misc]
         if self.learnt:
             nn.init.normal_(self.learnt.weight, std=0.1 if settings.embeddings == "random" else 0.0)
         width = dim + (self.spelling.width if self.spelling else 0)
-        widths = [width + settings.spacing, *[2 * settings.hidden] * (settings.layers - 1)]
-        self.layers = nn.ModuleList(BiLSTM(inputs, settings.hidden) for inputs in widths)
+        self.context = BiLSTM(width + settings.spacing, settings.hidden)
         self.output = nn.Linear(2 * settings.hidden, len(allowed))
         # It runs once for each distinct word of a batch, so it costs little.
         self.shortcut = _two_layers(width, settings.shortcut, len(allowed)) if settings.shortcut else None
@@ -81,9 +80,7 @@ class Network(nn.Module):  # type: ignore[misc]
         states = functional.embedding(places, described)
         if self._settings.spacing:
             states = torch.cat([states, self._tensor(batch.touching[..., None]).float()], dim=2)
-        for layer in self.layers:
-            states = self._dropped(layer(states, batch.lengths), chance)
-        scores = self.output(states)
+        scores = self.output(self._dropped(self.context(states, batch.lengths), chance))
         return scores + functional.embedding(places, self.shortcut(described)) if self.shortcut else scores
 
     def loss(self, words: Words, batch: Batch, chance: np.random.Generator) -> Tensor:

@@ -3,6 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
 
 from srsadapt.ner.documents import Entity
 from srsadapt.ner.lexicon import Lexicon
@@ -39,13 +42,14 @@ class Tagger:
         self.settings, self.inventory, self.lexicon = settings, inventory, lexicon
         self.tags = TagSet(inventory.types, settings.scheme)
         self._learnt = {word: row for row, word in enumerate(inventory.words, 1)}
-        characters = FIRST_CHARACTER + len(inventory.alphabet)
+        self._vectors_of = partial(lexicon.vectors, with_commonness=settings.commonness)
+        dim, characters = self._vectors_of([]).shape[1], FIRST_CHARACTER + len(inventory.alphabet)
         with seeded(settings.seed):
-            self.network = Network(settings, lexicon.dim, characters, len(inventory.words), self.tags.allowed())
+            self.network = Network(settings, dim, characters, len(inventory.words), self.tags.allowed())
         self.network.to("cuda" if has_gpu() else "cpu").eval()
 
     def words_of(self, documents: Sequence[Tokens]) -> Words:
-        return Words(documents, self.lexicon, self.inventory.alphabet, self._learnt)
+        return Words(documents, self._vectors_of, self.inventory.alphabet, self._learnt)
 
     def predict(self, documents: Sequence[Tokens], words: Words | None = None) -> list[list[Entity]]:
         words = words or self.words_of(documents)
@@ -54,7 +58,7 @@ class Tagger:
         found: list[list[Entity]] = [[] for _ in documents]
         for places, batch in batches(sentences, _TOKENS_AT_ONCE, _TOKENS_AT_ONCE):
             tags = self.network.best_tags(words, batch)
-            for column in tags.any(axis=0).nonzero()[0].tolist():
+            for column in np.flatnonzero(tags.any(axis=0)).tolist():
                 number, offset = homes[places[column]]
                 for first, after, kind in runs(map(self.tags.names.__getitem__, tags[:, column].tolist())):
                     found[number].append(documents[number].entity((offset + first, offset + after, kind)))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from srsadapt import files
 from srsadapt.errors import InputError
+from srsadapt.progress import log
 from srsadapt.report.table import Table, figure
 from srsadapt.studies.reproducing.inputs import Inputs
 from srsadapt.studies.reproducing.steps import Steps
@@ -51,6 +52,7 @@ class Building:
         if patterns and not missing:
             return [Part(name, [path for paths in found.values() for path in paths], {"source": "text"} | table)]
         if harvests and missing == patterns:
+            log.info("The corpus %s has no file in %s, so it is harvested.", name, self._inputs.places)
             return [Part(f"{name}-{n}", [], {"lang": lang} | table | each) for n, each in enumerate(harvests, 1)]
         self._lacking(f"The corpus {name}", ", ".join(missing) or "its files", is_optional and missing == patterns)
         return []

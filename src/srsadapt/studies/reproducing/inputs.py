@@ -4,7 +4,8 @@ import glob
 import os
 from pathlib import Path
 
-from srsadapt import files
+from srsadapt import catalog, files
+from srsadapt.errors import InputError
 
 
 class Inputs:
@@ -14,6 +15,8 @@ class Inputs:
         self._home = home or Path()
         folder = data or os.environ.get("SRSADAPT_MIRROR")
         self._data = Path(folder).expanduser() if folder else None
+        if data and not Path(data).expanduser().is_dir():
+            raise InputError(f"{data} is not a folder. Check --data.")
         self.places = " or ".join(str(place.absolute()) for place in (self._home, self._data) if place)
 
     def find(self, pattern: str) -> list[Path]:
@@ -26,6 +29,12 @@ class Inputs:
             if paths := [(root / name).absolute() for name in found if not name.endswith(".manifest.json")]:
                 return paths
         return []
+
+    def annotated(self, spec: str) -> Path | str:
+        """A corpus that cannot be downloaded may lie among the data, in a folder of its name."""
+        entry = catalog.of_kind("ner").get(spec.lower())
+        found = self.find(entry.name) if entry and not entry.urls else []
+        return next(filter(Path.is_dir, found), None) or self._resolved(spec)
 
     def resolve(self, specs: files.Paths) -> list[Path | str]:
         """Each is a path beside the study's file or, if there is none, a name such as `open` or `mayosrs`."""

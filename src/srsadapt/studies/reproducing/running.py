@@ -1,15 +1,15 @@
 """The order of a study: pairs, corpora, models, evaluations, report."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import srsadapt
 from srsadapt import files
 from srsadapt.adapt.release.finalizing import finalize
 from srsadapt.adapt.translation import translate
-from srsadapt.errors import import_extra
+from srsadapt.errors import SourceError
 from srsadapt.ner.corpus.loading import load_corpus
 from srsadapt.ner.results import TaggerComparison
 from srsadapt.pairs import choose_sets
@@ -64,14 +64,15 @@ def reproduce(
     pairs = _pair_options(plan, inputs, folder, Path(workspace))
     sets = choose_sets(files.listed(pairs["datasets"]), plan.lang, pairs["workspace"])
     models, made = building.build(folder, steps, scheduler)
-    described = [models, pairs | {"workspace": "", "datasets": [(s.label, s.edition, s.digest) for s in sets]}]
+    described = [
+        {m.name: m.identity for m in open_models(models)},
+        pairs | {"workspace": "", "datasets": [(s.label, s.edition, s.digest) for s in sets]},
+    ]
     results, stored = steps.run("Intrinsic evaluations", described, [], partial(_evaluate, models, pairs))
     intrinsic = list(map(Section.from_json, stored))
     compared = [
-        srsadapt.compare_taggers(
-            vectors={name: models[name] for name in names}, folder=folder / "ner", scheduler=scheduler, **options
-        )
-        for names, options in comparisons
+        compare(vectors={name: models[name] for name in names}, folder=folder / "ner", scheduler=scheduler)
+        for names, compare in comparisons
         if names
     ]
     setting = Section("The study", [*filter(None, [plan.note]), *made, *building.left_out])
@@ -82,12 +83,20 @@ def reproduce(
     return Reproduction(report, steps.done, building.left_out, results, compared, tables)
 
 
-def _comparison(table: Options, inputs: Inputs, available: list[str]) -> tuple[list[str], Options]:
-    """What it needs is tried now: it comes last, after hours of other work."""
-    import_extra("torch", "ner")
-    options = table | {"corpus": inputs.resolve(table["corpus"])[0]}
-    load_corpus(options["corpus"], options.get("resplit", False))
-    return [name for name in files.listed(options.pop("models", available)) if name in available], options
+def _comparison(
+    table: Options, inputs: Inputs, available: list[str]
+) -> tuple[list[str], Callable[..., TaggerComparison]]:
+    """Its models, and the call that makes it. PyTorch and the corpus are tried now, not after hours of other work."""
+    from srsadapt.ner.comparing import compare_taggers, require_test_split
+
+    options: Options = table | {"corpus": inputs.annotated(table["corpus"])}
+    try:
+        require_test_split(load_corpus(options["corpus"], options.get("resplit", False)))
+    except SourceError as error:
+        advice = f'In a study, call that folder "{table["corpus"]}" and put it under --data; or use --no-ner.'
+        raise SourceError(f"{error}\n  {advice}") from None
+    names = [name for name in files.listed(options.pop("models", available)) if name in available]
+    return names, partial(compare_taggers, **options)
 
 
 def _pair_options(plan: Study, inputs: Inputs, folder: Path, workspace: Path) -> Options:

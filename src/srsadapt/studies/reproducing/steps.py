@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from srsadapt import files
+from srsadapt.errors import InputError
 from srsadapt.progress import log
 from srsadapt.version import __version__
 
@@ -36,6 +37,12 @@ class Steps:
                 log.info("%s: unchanged.", name)
                 self.done.append(Step(name, skipped=True))
                 return stored["value"]
+        if not record.exists():
+            if taken := next(filter(Path.exists, outputs), None):
+                raise InputError(
+                    f"{taken} was not made by this study, and is left as it is. Choose another folder with -o."
+                )
+            files.write_atomically(record, "{}")  # from here on the outputs are ours, even after a kill
         log.info("%s...", name)
         value = work()
         files.write_atomically(record, files.to_json({"key": key(), "value": value}))

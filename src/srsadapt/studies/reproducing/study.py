@@ -1,10 +1,9 @@
 """A study's TOML file, checked whole before any of its hours of work begin."""
 
-import difflib
 import inspect
 import re
 import tomllib
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -12,10 +11,12 @@ from typing import Any
 from srsadapt import files
 from srsadapt.errors import InputError
 from srsadapt.languages import language
-from srsadapt.ner.settings import TaggerSettings, tagger_settings
+from srsadapt.ner.settings import TaggerSettings, check_seeds, tagger_settings
+from srsadapt.records import KINDS, check_names
 from srsadapt.tables import decode
 from srsadapt.training.corpus import build_corpus
 from srsadapt.training.settings import Settings, settings_from
+from srsadapt.vectors import folds
 
 STUDY_FORMAT = 1
 _BUILT_IN = Path(__file__).with_name("papers")
@@ -88,7 +89,7 @@ def read_study(spec: files.PathLike) -> Study:
         )
         _check_steps(study)
     except (tomllib.TOMLDecodeError, RecursionError, InputError) as error:
-        raise InputError(f"{path}: {str(error).rstrip('.')}. Mend the file; nothing was run.") from None
+        raise InputError(f"{path}: {error}\nMend the file. Nothing was run.") from None
     return study
 
 
@@ -110,14 +111,18 @@ def _check_steps(study: Study) -> None:
         else:
             own = _check(model, _TRAINED_MODEL, f"[models.{name}]", needs="corpora", settings=Settings)
             settings_from(model.get("preset"), own)
-            _check_names(model["corpora"], study.corpora, "corpora")
+            check_names(files.listed(model["corpora"]), [*study.corpora], "[corpora]")
     _check(study.release or {}, _RELEASE, "[release]")
     _check(study.pairs, _PAIRS, "[pairs]")
+    if study.pairs.get("oov", "skip") not in ("skip", "subword") or study.pairs.get("seed", 0) < 0:
+        raise InputError('in [pairs], oov is "skip" or "subword", and seed is 0 or more')
+    folds(study.pairs.get("case", "fold"))
     for comparison in study.ner:
         own = _check(comparison, _COMPARISON, "[[ner]]", needs="corpus", settings=TaggerSettings)
+        check_seeds(comparison.get("seeds", 1))
         for mode in files.listed(comparison.get("embeddings", "fixed")):
             tagger_settings(comparison.get("preset", "best"), own | {"embeddings": mode})
-        _check_names(comparison.get("models", ()), study.models, "models")
+        check_names(files.listed(comparison.get("models", ())), [*study.models], "[models]")
 
 
 def _check(table: Any, known: Options, where: str, needs: str = "", settings: Any = None) -> Options:
@@ -125,13 +130,10 @@ def _check(table: Any, known: Options, where: str, needs: str = "", settings: An
     if not isinstance(table, dict):
         raise InputError(f"{where} must be a table")
     more = [field.name for field in fields(settings)] if settings else []
-    for key, value in table.items():
-        if key in known and not _is_like(value, known[key]):
-            raise InputError(f"{key} in {where} cannot be {value!r}")
-        if key not in known and key not in more:
-            nearest = difflib.get_close_matches(key.lower(), [*known, *more], n=1)
-            hint = f'did you mean "{nearest[0]}"' if nearest else f"it takes {', '.join(known)}"
-            raise InputError(f'{where} has no "{key}": {hint}')
+    check_names(table, [*known, *more], where)
+    for key in table.keys() & known:
+        if not _is_like(table[key], example := "" if known[key] is None else known[key]):
+            raise InputError(f"{key} in {where} cannot be {table[key]!r}. Give {KINDS[type(example)]}")
     if needs and not table.get(needs):
         raise InputError(f'{where} needs "{needs}"')
     return {key: value for key, value in table.items() if key not in known}
@@ -140,9 +142,4 @@ def _check(table: Any, known: Options, where: str, needs: str = "", settings: An
 def _is_like(value: Any, example: Any) -> bool:
     if isinstance(example, tuple):
         return all(isinstance(item, str) for item in (value if isinstance(value, list) else [value]))
-    return type(value) is (str if example is None else type(example))
-
-
-def _check_names(names: files.Paths, known: Collection[str], kind: str) -> None:
-    if unknown := [name for name in files.listed(names) if name not in known]:
-        raise InputError(f"there is no [{kind}.{unknown[0]}]")
+    return type(value) is type(example)

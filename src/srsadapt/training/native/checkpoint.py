@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import xxhash
 
+from srsadapt import files
+
 _HEADER = struct.Struct("<32sqQ")  # the run's key, epochs done, checksum
 
 
@@ -21,9 +23,13 @@ class Checkpoint:
     def save(self, epochs_done: int, matrices: Sequence[np.ndarray]) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
         path = self._folder / f"{epochs_done % 2}.state"
-        with path.open("r+b" if path.exists() else "wb") as file:
-            file.write(_HEADER.pack(self._key, epochs_done, _checksum(matrices)))
-            file.writelines(matrix.data for matrix in matrices)
+        try:
+            with files.naming_failure(path), path.open("r+b" if path.exists() else "wb") as file:
+                file.write(_HEADER.pack(self._key, epochs_done, _checksum(matrices)))
+                file.writelines(matrix.data for matrix in matrices)
+        except OSError:
+            path.unlink(missing_ok=True)  # it may be what has filled the disk
+            raise
 
     def restore(self, matrices: Sequence[np.ndarray]) -> int:
         """The epochs done. If that is 0, the matrices hold nothing of use."""

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from srsadapt.compiling import compiled
 from srsadapt.training.native.simd import STRIDE, load, multiply_add, prefetch, splat, store, total
 
 OUTPUTS = 6  # rows that one step holds in registers: the word and five negatives
@@ -60,7 +61,7 @@ def _bits(state: int) -> int:
     return (state >> 32) & 0xFFFFFFFF
 
 
-@njit("void(intp, float32, intp, float32, intp)", cache=True)
+@compiled("void(intp, float32, intp, float32, intp)")
 def _blend(target: int, kept: float, source: int, added: float, size: int) -> None:
     """target = kept * target + added * source"""
     a, b, zero = splat(kept), splat(added), splat(0)
@@ -68,7 +69,7 @@ def _blend(target: int, kept: float, source: int, added: float, size: int) -> No
         store(target + at, multiply_add(b, load(source + at), multiply_add(a, load(target + at), zero)))
 
 
-@njit(cache=True)
+@compiled()
 def _merge(shared: int, copy: int, size: int) -> None:
     one, minus_one = splat(1), splat(-1)
     for at in range(0, size, STRIDE):
@@ -97,7 +98,7 @@ def _use(word: int, matrix: int, copies: int, uses_left: np.ndarray, uses: int, 
     return copies + 2 * word * size
 
 
-@njit(cache=True)
+@compiled()
 def _write_back(
     vector: int, first: int, last: int, rows: np.ndarray, gains: np.ndarray, matrix: int, size: int
 ) -> None:
@@ -152,7 +153,7 @@ def _step(
         store(r5 + i, multiply_add(g5, x, o5))
 
 
-@njit(cache=True)
+@compiled()
 def _thinned(ids: np.ndarray, word_of: np.ndarray, keep: np.ndarray, state: int) -> tuple[np.ndarray, np.ndarray, int]:
     """The words that survive subsampling, the line of each, and the generator's new state."""
     words, line_of = np.empty(len(ids), np.int32), np.empty(len(ids), np.int32)
@@ -166,7 +167,7 @@ def _thinned(ids: np.ndarray, word_of: np.ndarray, keep: np.ndarray, state: int)
     return words[:count], line_of[:count], state
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@compiled(nogil=True, error_model="numpy")
 def train_chunk(
     ids: np.ndarray,
     tables: Tables,
