@@ -2,6 +2,8 @@
 
 import csv
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -76,6 +78,11 @@ srsadapt.cli.main()"""
     done = subprocess.run([sys.executable, "-c", code, *map(str, arguments)], capture_output=True, check=False)
     assert done.returncode in (0, 9), done.stderr
     return done.returncode == 9
+
+
+def commands_of(page):
+    blocks = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / page).read_text("utf-8"))
+    return [shlex.split(line)[1:] for block in blocks for line in block.splitlines() if line.startswith("srsadapt ")]
 
 
 def program(name):

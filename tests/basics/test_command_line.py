@@ -36,6 +36,14 @@ def test_every_public_name_resolves():
     assert all(callable(getattr(srsadapt, name)) for name in dir(srsadapt))
 
 
+def test_a_notebook_can_see_the_notices(capsys):
+    srsadapt.demo("quiet")
+    assert "1/5" not in capsys.readouterr().err
+    with srsadapt.show_progress():
+        srsadapt.demo("quiet")
+    assert "1/5" in capsys.readouterr().err
+
+
 def test_exit_codes():
     assert "srsadapt translate --lang es" in cli("status", "--lang", "es", expect=1).stderr
     assert "not a language" in cli("status", "--lang", "../x", expect=1).stderr

@@ -1,20 +1,14 @@
 """The manual's commands run, and its links lead somewhere."""
 
 import re
-import shlex
 from pathlib import Path
 
 import pytest
-from support import ROOT, cli, program, write
+from support import ROOT, cli, commands_of, program, write
 
 from srsadapt import demo
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "curation" / "README.md"]
-
-
-def commands_of(page):
-    blocks = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / page).read_text("utf-8"))
-    return [shlex.split(line)[1:] for block in blocks for line in block.splitlines() if line.startswith("srsadapt ")]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -23,6 +17,11 @@ def test_links(page):
         assert (page.parent / target).is_file()
         if anchor:
             assert f"# {anchor.replace('-', ' ')}\n" in (page.parent / target).read_text("utf-8").lower()
+
+
+def test_no_page_of_commands_goes_untested():
+    tested = {"README.md", "adapting.md", "reviewing.md", "evaluating.md", "training.md", "ner.md", "studies.md"}
+    assert {page.name for page in PAGES if commands_of(page)} == tested
 
 
 def test_the_commands_on_the_real_sets(shared):

@@ -1,5 +1,6 @@
 import gzip
 import shutil
+import unicodedata
 from collections import Counter
 from pathlib import Path
 
@@ -89,6 +90,8 @@ def test_conll_as_it_is_passed_around():
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
         lambda text: text.encode("cp1252"),
+        lambda text: unicodedata.normalize("NFD", text).encode(),
+        lambda text: text.replace("\n", "  \n").encode(),
     ],
 )
 def test_brat_as_users_save_it(saved):

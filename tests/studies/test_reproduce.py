@@ -1,5 +1,4 @@
 import json
-import lzma
 import shutil
 from pathlib import Path
 
@@ -9,7 +8,6 @@ from support import ROOT, cli, extra, write
 
 import srsadapt
 from srsadapt import InputError
-from srsadapt.studies.reproducing.study import read_study
 
 STUDY = """
 title = "A <small> study"
@@ -123,22 +121,3 @@ def test_a_slip_is_found_before_any_corpus_is_built(study, old, new, message):
     with pytest.raises(InputError, match=message):
         srsadapt.reproduce(write(study, STUDY.replace(old, new)))
     assert not list(Path().rglob("corpora"))
-
-
-@pytest.mark.parametrize(("name", "lang"), [("drug-names", "en"), ("spanish-health", "es")])
-def test_a_copy_of_a_built_in_study_runs_on_a_sample(shared, name, lang):
-    copy = write(f"{name}.toml", cli("reproduce", name, "--show").stdout)
-    assert read_study(copy).ner == read_study(name).ner
-    for path in (max(shared.glob(f"corpora/{lang}-{kind}-*.xz")) for kind in ("biomedical", "general")):
-        with lzma.open(path) as file:
-            write(f"data/{path.stem}", file.read(600_000) + file.readline())
-    write(
-        copy,
-        copy.read_text("utf-8").replace(
-            '\npreset = "spanish-health"', '\npreset = "spanish-health"\ndim = 20\nepochs = 1'
-        ),
-    )
-    result = srsadapt.reproduce(copy, data="data", ner=False)
-    assert len({row["model"] for row in result.results}) == 2 and all(
-        row["pairs_covered"] for row in result.results[::2]
-    )

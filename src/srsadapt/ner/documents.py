@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from srsadapt import files
+from srsadapt.text import fold
 
 Span = tuple[int, int]  # in characters; the end is exclusive
 
@@ -32,7 +33,7 @@ class Entity:
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
+    return "".join(filter(str.isalnum, fold(text)))
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 
 from srsadapt.errors import InputError
+from srsadapt.ner.corpus.readings import as_annotated
 from srsadapt.ner.documents import Document, Entity
 
-_ENTITY = re.compile(r"T\S*\s+(\S+)\s+(\d{1,9} +\d{1,9}(?: *; *\d{1,9} +\d{1,9})*)(?:\s+(\S.*)?)?")
+_ENTITY = re.compile(r"T\S*\s+(\S+)\s+(\d{1,9}\s+\d{1,9}(?: *; *\d{1,9}\s+\d{1,9})*)(?:\s+(\S.*)?)?")
 _ANNOTATION = re.compile(r"[TREAMN#*]\S*\t|T\d+ ")
 
 
@@ -16,13 +17,9 @@ def read_brat(name: str, text: str, annotations: str) -> Document:
         if line.startswith("T") and _ANNOTATION.match(line):
             if not (found := _ENTITY.fullmatch(line)):
                 raise InputError(f"{name}:{number}: an entity is its id, a tab, TYPE START END, a tab and its text.")
-            pieces = sorted((int(a), int(b)) for a, b in re.findall(r"(\d+) +(\d+)", found[2]))
+            pieces = sorted((int(a), int(b)) for a, b in re.findall(r"(\d+)\s+(\d+)", found[2]))
             entities.append(Entity(tuple(pieces), found[1], found[3]))
-    # An editor, or git, may have changed the line ends since the text was annotated. brat counts a BOM.
-    unix = text.replace("\r\n", "\n")
-    readings = [mark + lines for mark in ("", "\ufeff") for lines in (text, unix, unix.replace("\n", "\r\n"))]
-    best = max(dict.fromkeys(readings), key=lambda reading: sum(e.text_in(reading) == e.quoted for e in entities))
-    return Document(name, best, tuple(entities))
+    return Document(name, as_annotated(text, entities), tuple(entities))
 
 
 def annotation_lines(mentions: Iterable[tuple[int, str, str]]) -> str:

@@ -16,7 +16,7 @@ def read_conll(name: str, text: str) -> list[Document]:
     """Unless -DOCSTART- lines divide it, each sentence is a document."""
     documents: list[list[Sentence]] = [[[]]]
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        cells = re.findall(r"[^ \t]+", line)
+        cells = [cell.strip(" \t") for cell in line.split("\t" if "\t" in line.strip() else " ") if cell.strip(" \t")]
         if not cells:
             documents[-1].append([])
         elif cells[0] == "-DOCSTART-":

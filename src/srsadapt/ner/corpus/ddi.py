@@ -1,9 +1,11 @@
 """The XML of the DDI corpora of 2011 and 2013. A document's text is its sentences, a line each."""
 
 import re
+from functools import partial
 
 from srsadapt.corpora import xml
 from srsadapt.errors import InputError
+from srsadapt.ner.corpus.readings import agreement
 from srsadapt.ner.documents import Document, Entity, Span
 
 _OFFSETS = re.compile(r"\d{1,9}-\d{1,9}(;\d{1,9}-\d{1,9})*")
@@ -40,8 +42,5 @@ def _document(name: str, element: xml.Element) -> Document:
             for pieces, limit, kind, quoted in marks
         )
 
-    def agreement(entities: tuple[Entity, ...]) -> int:
-        return sum((e.text_in(text) == e.quoted) - e.is_misplaced_in(text) for e in entities)
-
     # An end is inclusive in 2013 and exclusive in 2011. Only the quoted texts tell which.
-    return Document(name, text, max(read(1), read(0), key=agreement), tuple(sentences))
+    return Document(name, text, max(read(1), read(0), key=partial(agreement, text)), tuple(sentences))

@@ -93,7 +93,10 @@ def _read(path: Path) -> list[tuple[str, Document]]:
     } or members
     found = list(progress.track(_documents(members), f"Reading {path.name}"))
     if not found:
-        raise InputError(f"{path} holds no corpus. Expected DDI XML, brat (.txt and .ann), PubTator or CoNLL.")
+        raise InputError(
+            f"{path} holds no corpus. Expected DDI XML, brat (.txt and .ann), PubTator, or CoNLL (a "
+            "token first and its tag last, split by tabs or spaces)."
+        )
     # A word that every path holds ("test-corpus/") names no split.
     root = posixpath.commonpath({posixpath.normpath(name).lstrip("/") for name, _ in found})
     return [(_split_of(name.partition(root)[2] if root else name), document) for name, document in found]

@@ -3,6 +3,7 @@
 import re
 
 from srsadapt.errors import InputError
+from srsadapt.ner.corpus.readings import as_annotated
 from srsadapt.ner.documents import Document, Entity
 
 PASSAGE = re.compile(r"([^|\t\n]{1,100})\|([ta])\|(.*)")
@@ -23,4 +24,7 @@ def read_pubtator(name: str, text: str) -> list[Document]:
             raise InputError(
                 f"{name}:{number}: a mention follows its own title, and is an id, start, end, text and type, with tabs."
             )
-    return [Document(f"{name}#{key}", " ".join(passages), tuple(entities)) for key, passages, entities in found]
+    # A line end between the two counts as the space does, and keeps the title a sentence of its own.
+    return [
+        Document(f"{name}#{key}", as_annotated("\n".join(parts), marks), tuple(marks)) for key, parts, marks in found
+    ]

@@ -89,7 +89,7 @@ def read_study(spec: files.PathLike) -> Study:
         )
         _check_steps(study)
     except (tomllib.TOMLDecodeError, RecursionError, InputError) as error:
-        raise InputError(f"{path}: {error}\nMend the file. Nothing was run.") from None
+        raise InputError(f"Nothing was run. Mend {path}: {error}") from None
     return study
 
 

@@ -1,0 +1,25 @@
+"""A text as it was when it was annotated. An editor, or git, may have changed it since, and so moved every offset."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from srsadapt.ner.documents import Entity
+
+
+def as_annotated(text: str, entities: Sequence[Entity]) -> str:
+    """The reading in which most entities are where their offsets say; in a tie, the text as it is."""
+    if all(entity.quoted in (None, entity.text_in(text)) for entity in entities):
+        return text
+    return max(dict.fromkeys(_readings(text)), key=lambda reading: agreement(reading, entities))
+
+
+def agreement(text: str, entities: Sequence[Entity]) -> int:
+    return sum((entity.text_in(text) == entity.quoted) - entity.is_misplaced_in(text) for entity in entities)
+
+
+def _readings(text: str) -> Iterator[str]:
+    for composed in (text, unicodedata.normalize("NFC", text)):
+        unix = composed.replace("\r\n", "\n")
+        for lines in (composed, unix, unix.replace("\n", "\r\n"), re.sub(r"(?<![ \t])[ \t]+\n", "\n", unix)):
+            yield from (lines, f"\ufeff{lines}")  # brat counts a BOM
