@@ -23,7 +23,7 @@ _ALLOWED = {
     "dropout": (0, 0.95),
     "word_dropout": (0, 0.95),
     "swap": (0, 1),
-    "empty_share": (0, 1),
+    "empty_ratio": (0, math.inf),
     "rate": (1e-9, 10),
     "average": (0, 100),
     "batch": (1, 10_000),
@@ -50,7 +50,7 @@ class TaggerSettings:
     dropout: float = 0.5
     word_dropout: float = 0.0  # the chance that a word is read as unknown
     swap: float = 0.0  # the chance that an entity gives way to another name of its type
-    empty_share: float = 1.0  # of the sentences with no entity, how many an epoch sees
+    empty_ratio: float = 1e6  # an epoch sees at most so many sentences with no entity for each that has one
     optimizer: str = "adam"
     rate: float = 0.001
     average: float = 0.0  # score and keep a running mean of the weights over about this many epochs

@@ -39,7 +39,8 @@ class Lessons:
 
     def epoch(self, settings: TaggerSettings, chance: np.random.Generator) -> list[Batch]:
         sentences = [self._swapped(*marked, settings.swap, chance) for marked in self._marked]
-        sentences += [sentence for sentence in self._empty if chance.random() < settings.empty_share]
+        share = settings.empty_ratio * len(self._marked) / max(1, len(self._empty))
+        sentences += [sentence for sentence in self._empty if chance.random() < share]
         shuffled = [sentences[place] for place in chance.permutation(len(sentences))]
         size = min(settings.batch, max(4, len(shuffled) // _FEWEST_STEPS))
         found = [batch for _, batch in batches(shuffled, size, size * _TOKENS_A_SENTENCE)]
