@@ -63,7 +63,7 @@ def find(name: str, kind: str) -> Entry:
     if name.lower() in known:
         return known[name.lower()]
     nearest = difflib.get_close_matches(name.lower(), known, n=1)
-    hint = f'Did you mean "{nearest[0]}"?' if nearest else "`srsadapt datasets list` shows the names."
+    hint = f'Did you mean "{nearest[0]}"?' if nearest else f"The names are {', '.join(known)}."
     raise InputError(f'"{name}" is neither a file nor a name in the catalog. {hint}')
 
 

@@ -42,6 +42,7 @@ def test_a_users_own_copy_meets_the_same_traps(shared):
 
 
 def test_a_corpus_with_no_address_says_where_to_get_it():
+    write("pharmaconer/tagger.json", "{}")  # no corpus, though it has its name
     with pytest.raises(SourceError, match=r"zenodo\.org.*give its folder"):
         load_corpus("pharmaconer")
 

@@ -32,6 +32,11 @@ def read_members(path: Path) -> dict[str, bytes]:
     return dict(sorted(found.items()))
 
 
+def is_bare(path: Path) -> bool:
+    """Whether it is a folder with no file that could be a corpus's."""
+    return path.is_dir() and not any(inside.is_file() and _is_wanted(inside.name) for inside in path.rglob("*"))
+
+
 def _is_wanted(name: str) -> bool:
     return bool(_READ.search(_PACKED.sub("", name.rpartition("/")[2]))) and not _HIDDEN.search(name)
 
