@@ -55,7 +55,7 @@ class Lexicon:
             found[some] = self._compose([keys[place][:_LONGEST_WORD] for place in some])
         found = unit(found - self.centre) * found.any(axis=1, keepdims=True) * np.float32(self.dim**0.5 / 2)
         if not with_commonness:
-            return found
+            return np.asarray(found)
         # An encoder's words are in no order of frequency, and all those of training are among them.
         bands = 2 * np.eye(len(_BANDS) + 1, dtype=np.float32)[np.digitize(places, _BANDS)] * (not self.encoder)
         return np.hstack([found, bands])
