@@ -7,9 +7,11 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain, islice
-from typing import TypeVar
+from types import SimpleNamespace
+from typing import TypeVar, cast
 
 from srsadapt import progress
 from srsadapt.errors import InputError, SourceError, SrsadaptError, import_extra
@@ -17,6 +19,7 @@ from srsadapt.errors import InputError, SourceError, SrsadaptError, import_extra
 T = TypeVar("T")
 R = TypeVar("R")
 MAX_THREADS = 1_024
+_worker = SimpleNamespace(is_in_job=False, is_interrupted=False)
 
 
 def all_cores() -> int:
@@ -43,22 +46,40 @@ def map_in_order(
     with _cluster(scheduler) if scheduler else _processes(workers) as (executor, places):
         running: deque[Future[R]] = deque()
         for job in chain(first, jobs):
-            running.append(executor.submit(work, job))
+            running.append(executor.submit(work if scheduler else partial(_stoppable, work), job))
             if len(running) > 2 * places:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
 
 
+def _note_interrupt(*_: object) -> None:
+    _worker.is_interrupted = True
+    if _worker.is_in_job:
+        _worker.is_in_job = False
+        raise KeyboardInterrupt
+
+
+def _stoppable(work: Callable[[T], R], job: T) -> R:
+    """In a worker, an interrupt ends its job and those that wait, and never the sending of a result."""
+    try:
+        _worker.is_in_job = True
+        if _worker.is_interrupted:
+            raise KeyboardInterrupt
+        return work(job)
+    finally:
+        _worker.is_in_job = False
+
+
 def _follow_parent() -> None:
-    """A worker leaves Ctrl-C and progress bars to its parent, and does not outlive it."""
+    """A worker leaves progress bars to its parent, and does not outlive it."""
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, _note_interrupt)
     progress.hide()
     threading.Thread(target=watch, daemon=True).start()
 
@@ -72,7 +93,9 @@ def _processes(workers: int) -> Iterator[tuple[Executor, int]]:
                 yield executor, workers
             except BaseException:
                 for worker in set(multiprocessing.active_children()) - others:
-                    worker.kill()  # or Ctrl-C would wait for their jobs, which may take an hour
+                    # Their jobs may take an hour. A kill could cut a result short, and so hang the pool.
+                    with suppress(ProcessLookupError):
+                        os.kill(cast(int, worker.pid), signal.SIGINT)
                 raise
     except BrokenExecutor:
         raise SrsadaptError("A worker process was killed, perhaps for lack of memory. Try fewer --workers.") from None

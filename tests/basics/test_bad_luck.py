@@ -13,6 +13,8 @@ import pytest
 from annotated import write_corpus, write_vectors
 from support import COMMAND, cli, extra, program, snapshot, write
 
+from srsadapt.executors import map_in_order
+
 TEXT = "la fiebre y la tos seca.\n" * 20 + "".join(f"palabra{n} con otra{n % 50} más.\n" for n in range(2_000))
 ASCII_ONLY = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
@@ -71,6 +73,12 @@ def test_a_read_only_folder(command):
 def test_kernels_compile_with_nowhere_to_keep_them():
     code = "from srsadapt.compiling import compiled; print(compiled()(lambda n: 2 * n)(21))"  # it has no file either
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "42\n"
+
+
+def test_a_failing_job_ends_the_others_while_they_send_large_results():
+    for _ in range(8):
+        with pytest.raises(ValueError, match="negative"):
+            list(map_in_order(bytes, [8_000_000] * 3 + [-1] + [8_000_000] * 9, workers=2))
 
 
 def test_ctrl_c_does_not_wait_for_the_workers():

@@ -68,7 +68,7 @@ def test_conll_schemes(tags):
     rows = "".join(
         f"{word} NN {tag}\r\n" for word, tag in zip("ácido fólico # y AINE".split(), tags.split(), strict=True)
     )
-    write("test/a.conll", f"-DOCSTART- -X- O\r\n\r\n{rows}\r\n# a remark\r\n{rows}".encode("cp1252"))
+    write("test/a.conll", f"-DOCSTART- -X- O\r\n\r\n{rows}\r\n# text = vitamina E\r\n{rows}".encode("cp1252"))
     assert marked(load_corpus("test").all) == [[("ácido fólico", "drug"), ("#", "drug"), ("AINE", "group")]] * 2
 
 
@@ -81,6 +81,10 @@ def test_conll_as_it_is_passed_around():
     write("c/test.BioC.xml", "<collection/>")
     corpus = load_corpus("c")
     assert (len(corpus.train), len(corpus.dev), marked(corpus.test)) == (2, 1, [[("drug4", "entity")]])
+    for name in ("train", "devel"):
+        Path(f"c/{name}.tsv").unlink()
+    corpus = load_corpus("c")
+    assert (len(corpus.train), len(corpus.dev), len(corpus.test)) == (2, 1, 1)
 
 
 @pytest.mark.parametrize(

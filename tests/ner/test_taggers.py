@@ -91,11 +91,11 @@ def test_training_text_never_reaches_a_test(made):
     shutil.copytree(made / "corpus", "c")
     srsadapt.train_tagger("c", "new", vectors=made / "good.vec", resplit=True, split_seed=5, **TINY | {"epochs": 1})
     assert srsadapt.evaluate_tagger("new", "c").documents == 6
+    tested = {d.key for d in load_corpus("c", True, 5).test}
     write_corpus("c", [("more/test", 40)])
-    first = load_corpus(made / "corpus", True, 5)
-    seen = {d.key for d in first.train + first.dev}
-    unseen = [d for d in load_corpus("c", True, 5).test if d.key not in seen]
-    assert srsadapt.evaluate_tagger("new", "c").documents == len(unseen) < 10
+    changed = load_corpus("c").test
+    unseen = [d for d in changed if d.key in tested or d.name.startswith("more")]
+    assert srsadapt.evaluate_tagger("new", "c").documents == len(unseen) < len(changed)
 
 
 def test_a_test_text_under_another_name_is_not_learnt_from(made):
@@ -108,6 +108,8 @@ def test_a_test_text_under_another_name_is_not_learnt_from(made):
 
 def test_a_held_out_folder_is_scored_whole(made):
     assert srsadapt.evaluate_tagger(made / "tagger", made / "corpus" / "test").documents == 12
+    write_brat(f"{shutil.copytree(made / 'corpus' / 'test', 'c')}/seen", document("train0"))
+    assert srsadapt.evaluate_tagger(made / "tagger", "c").documents == 12
 
 
 def test_the_refit_learns_what_only_the_development_split_holds(made):

@@ -63,6 +63,8 @@ def train(
     show(result, [splits_table(result)], as_json)
     if not as_json:
         kept = f"epoch {result.best_epoch} of {len(result.dev_f1)}, with a development F1 of {max(result.dev_f1):.3f}"
+        if more := result.settings.refit_after(len(result.dev_f1)):
+            kept += f", and then {more} more with the development split too"
         say(f"Wrote {result.path}: {kept}, in {result.seconds:,.0f} s.")
 
 

@@ -14,7 +14,8 @@ from srsadapt.evaluate.term_types import Names, has_types, typed_by_default, wit
 from srsadapt.pairs import PairSet, choose_sets
 from srsadapt.progress import log
 from srsadapt.stats import bootstrap
-from srsadapt.stats.correlation import MEASURES, correlations, holm, p_value, why_undefined
+from srsadapt.stats.contests import holm, winner
+from srsadapt.stats.correlation import MEASURES, correlations, p_value, why_undefined
 from srsadapt.text import fold
 from srsadapt.vectors import Embedded, ModelSpec, embed, open_models, unit
 from srsadapt.version import __version__
@@ -199,5 +200,4 @@ def _verdict(pairs: PairSet, comparisons: list[Comparison], models: int) -> str:
     tests = [c for c in comparisons if c.dataset == pairs.label and c.measure == "spearman"]
     if not tests:
         return "no clear winner: too few shared pairs, or an undefined correlation"
-    wins = Counter(test.model for test in tests if test.significant)
-    return next((f"{model} is best" for model, count in wins.items() if count == models - 1), "no clear winner")
+    return winner([test.model for test in tests if test.significant], models)

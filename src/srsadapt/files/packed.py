@@ -53,6 +53,8 @@ def naming_damage(name: object) -> Iterator[None]:
         )
         if not damaged:
             raise
+        if isinstance(error, RuntimeError):  # a password, or Windows' own compression method
+            raise InputError(f"{name} cannot be read as it is ({str(error)[:80]}). Unzip it first.") from None
         raise InputError(f"{name} is cut short or damaged ({error}). Download or copy it again.") from error
 
 
@@ -106,10 +108,7 @@ def _main_member(archive: zipfile.ZipFile, path: Path, bounded: bool) -> IO[byte
     largest = max(members, key=lambda member: member.file_size)
     if bounded:
         check_expansion(path, largest.compress_size, largest.file_size)
-    try:
-        return archive.open(largest)
-    except RuntimeError as error:  # a password, or Windows' own compression method
-        raise InputError(f"{path} cannot be read as it is ({str(error)[:80]}). Unzip it first.") from None
+    return archive.open(largest)
 
 
 @contextmanager

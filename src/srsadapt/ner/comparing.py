@@ -1,9 +1,7 @@
 """`ner compare`: whether one embedding really makes a better tagger than another."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import combinations
 from pathlib import Path
 from statistics import fmean, stdev
@@ -25,7 +23,7 @@ from srsadapt.ner.tokens import tokenize
 from srsadapt.ner.training import corpus_to_learn
 from srsadapt.progress import log
 from srsadapt.stats.bootstrap import LEVEL
-from srsadapt.stats.correlation import holm
+from srsadapt.stats.contests import holm, winner
 from srsadapt.stats.paired_f1 import f1_difference
 from srsadapt.vectors import Model, ModelSpec, open_models
 
@@ -102,10 +100,8 @@ def _make_missing(runs: list[Run], workers: int | None, scheduler: str | None) -
     waiting = list({run.path: run for run in runs if not run.outcome()}.values())
     if len(waiting) < len(runs):
         log.info("%d of the %d runs are made already.", len(runs) - len(waiting), len(runs))
-    # Runs side by side, a core each, get more done than one run on all the cores. One thread also keeps a run's
-    # result the same however the work is shared out.
     workers = 1 if has_gpu() else workers  # CUDA does not survive a fork
-    for _ in progress.track(map_in_order(partial(make, 1), waiting, workers, scheduler), "Runs", len(waiting)):
+    for _ in progress.track(map_in_order(make, waiting, workers, scheduler), "Runs", len(waiting)):
         pass
 
 
@@ -146,5 +142,4 @@ def _verdict(differences: list[Difference], contenders: int, seeds: int) -> str:
         return "nothing to compare with"
     if seeds < 2:
         return "no verdict: one seed cannot tell a gain from a lucky run"
-    wins = Counter(difference.model for difference in differences if difference.significant)
-    return next((f"{model} is best" for model, count in wins.items() if count == contenders - 1), "no clear winner")
+    return winner([difference.model for difference in differences if difference.significant], contenders)

@@ -26,9 +26,11 @@ def evaluate_tagger(tagger: files.PathLike, corpus: files.PathLike, *, split: st
         raise InputError(f'The split is test, dev, train or all, not "{split}".')
     with running_on(None):
         loaded, origin = load_tagger(tagger)
-        data = _as_trained(corpus, origin).without(loaded.settings.left_out)
+        data = _as_trained(corpus, origin, loaded.settings.left_out)
         documents = _unseen(data, split, origin)
-        if data.key == origin.corpus_key and (split == "train" or (split == "dev" and loaded.settings.refit)):
+        if data.key == origin.corpus_key and (
+            split == "train" or (split == "dev" and loaded.settings.refit_after(len(origin.dev_f1)))
+        ):
             log.warning("The tagger has learnt from this split, so these scores say little of new text.")
         tokens = list(map(tokenize, documents))
         predicted = loaded.predict(tokens)
@@ -38,12 +40,12 @@ def evaluate_tagger(tagger: files.PathLike, corpus: files.PathLike, *, split: st
     return evaluation(data, split, documents, tokens, predicted, loaded.settings.left_out)
 
 
-def _as_trained(spec: files.PathLike, origin: Origin) -> Corpus:
-    """A corpus that the tagger has never met is not drawn into splits: all of it is new."""
-    corpus = load_corpus(spec, origin.resplit, origin.split_seed)
-    if not corpus.is_drawn or not set(origin.documents_seen).isdisjoint(document.key for document in corpus.train):
+def _as_trained(spec: files.PathLike, origin: Origin, left_out: Sequence[str]) -> Corpus:
+    """Only the tagger's own corpus is drawn into splits. Any other that has none is all for the test."""
+    corpus = load_corpus(spec, origin.resplit, origin.split_seed).without(left_out)
+    if corpus.key == origin.corpus_key:
         return corpus
-    corpus = load_corpus(spec) if origin.resplit else corpus
+    corpus = load_corpus(spec).without(left_out) if origin.resplit else corpus
     return replace(corpus, train=[], dev=[], test=corpus.all) if corpus.is_drawn else corpus
 
 
@@ -56,8 +58,6 @@ def _unseen(corpus: Corpus, split: str, origin: Origin) -> list[Document]:
         log.warning("Left out, as the tagger has seen them: %s.", counted(len(documents) - len(kept), "document"))
     if not kept:
         raise InputError(f"{corpus.name} has no new document in the split {split}. Choose another with --split.")
-    if corpus.is_drawn and corpus.train and corpus.key != origin.corpus_key and split != "all":
-        log.info("This is a drawn split (%s). --split all scores every new document.", corpus.splits)
     return kept
 
 

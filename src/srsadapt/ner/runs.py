@@ -47,10 +47,11 @@ class Run:
             return None
 
 
-def make(threads: int | None, run: Run) -> None:
+def make(run: Run) -> None:
+    """On one thread: runs side by side get more done, and a result is the same however the work is shared out."""
     checkpoint, test = run.path.with_suffix(".safetensors"), run.corpus.test
     tokens = list(map(tokenize, test))
-    with running_on(threads):
+    with running_on(1):
         # A large model's rare words would otherwise be known in training, and unknown in the test.
         fitting = Fitting(*run.corpus.to_learn, run.model, run.settings, {w for each in tokens for w in each.words})
         history = fitting.run(checkpoint, run.path.stem, f"{run.name}, seed {run.settings.seed}, epoch")

@@ -68,6 +68,10 @@ class TaggerSettings:
             )
         check_fields(self, _ALLOWED)
 
+    def refit_after(self, epochs: int) -> int:
+        """A short run gets a short refit."""
+        return min(self.refit, epochs // 2)
+
 
 def check_seeds(count: int) -> None:
     if not 1 <= count <= MAX_SEEDS:

@@ -67,11 +67,3 @@ def _centred_ranks(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 def fisher_z(r: np.ndarray | float) -> np.ndarray:
     return np.asarray(np.arctanh(np.clip(r, -1 + 1e-12, 1 - 1e-12)))
-
-
-def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's correction: the chance of any false finding among all the tests stays at the level chosen."""
-    adjusted, floor = [math.nan] * len(p_values), 0.0
-    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        adjusted[index] = floor = min(1.0, max(floor, (len(p_values) - rank) * p_values[index]))
-    return adjusted

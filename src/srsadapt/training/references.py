@@ -19,11 +19,11 @@ _LONGEST_SENTENCE = 10_000  # gensim drops what comes after
 
 
 @contextmanager
-def _as_text(corpus: Prepared, folder: Path) -> Iterator[str]:
+def _as_text(corpus: Prepared, output: Path) -> Iterator[str]:
     """The tokenised corpus, as the tools read it. Words under the minimum count are left out, as they would be."""
     spellings = np.array([*(f"{word} " for word in corpus.words), ""], object)[corpus.word_of]
     spellings[END] = "\n"
-    with files.partial_path(folder / "tokens.txt") as path:
+    with files.partial_path(output.with_name(f"{output.name}.tokens")) as path:
         with path.open("wb") as file:
             for start in range(0, corpus.length, _LONGEST_SENTENCE // 2):
                 text = "".join(spellings[corpus.read(start, _LONGEST_SENTENCE // 2)])
@@ -48,14 +48,14 @@ def _rows(corpus: Prepared, settings: Settings) -> int:
     return 3 * len(corpus.words) + settings.buckets * settings.has_ngrams
 
 
-def train_gensim(corpus: Prepared, settings: Settings, threads: int, folder: Path) -> Trained:
+def train_gensim(corpus: Prepared, settings: Settings, threads: int, output: Path) -> Trained:
     from gensim.models import FastText, Word2Vec
     from gensim.models.callbacks import CallbackAny2Vec
 
     require_memory(_rows(corpus, settings), settings)
     ngrams = {"min_n": settings.min_n, "max_n": settings.max_n, "bucket": settings.buckets}
     with (
-        _as_text(corpus, folder) as path,
+        _as_text(corpus, output) as path,
         progress.task("Training", corpus.length * settings.epochs, "words") as advance,
     ):
         reporter = CallbackAny2Vec()
@@ -81,7 +81,7 @@ def train_gensim(corpus: Prepared, settings: Settings, threads: int, folder: Pat
     return Trained(corpus.words, corpus.counts, model.wv.vectors[order], model.syn1neg[order], table)
 
 
-def train_fasttext(corpus: Prepared, settings: Settings, threads: int, folder: Path) -> Trained:
+def train_fasttext(corpus: Prepared, settings: Settings, threads: int, output: Path) -> Trained:
     fasttext = import_extra("fasttext", "fasttext")
     require_memory(_rows(corpus, settings), settings)
     binding = fasttext.FastText.fasttext  # train_unsupervised takes no seed, so this goes one level below it
@@ -102,7 +102,7 @@ def train_fasttext(corpus: Prepared, settings: Settings, threads: int, folder: P
         "label": "\1",  # no token is a label
         "verbose": 2 * progress.is_shown(),  # it has no callback, and draws its own progress
     }
-    with _as_text(corpus, folder) as path:
+    with _as_text(corpus, output) as path:
         arguments = binding.args()
         for name, value in (options | {"input": path}).items():
             setattr(arguments, name, value)

@@ -78,7 +78,7 @@ def train(
             path, files.digest([files.fingerprint(p) for p in paths], tokenizer, settings, lessons, length=32)
         )
         try:
-            model = _run_engine(corpus, settings, threads, checkpoint, path.parent)
+            model = _run_engine(corpus, settings, threads, checkpoint, path)
         except Diverged:
             checkpoint.remove()
             raise
@@ -123,12 +123,12 @@ def _require_disk(path: Path, numbers: int) -> None:
         )
 
 
-def _run_engine(corpus: Prepared, settings: Settings, threads: int, checkpoint: Checkpoint, folder: Path) -> Trained:
+def _run_engine(corpus: Prepared, settings: Settings, threads: int, checkpoint: Checkpoint, output: Path) -> Trained:
     if settings.engine == "native":
         model = train_native(corpus, settings, threads, checkpoint)
     else:
         engine = references.train_gensim if settings.engine == "gensim" else references.train_fasttext
-        model = engine(corpus, settings, threads, folder)
+        model = engine(corpus, settings, threads, output)
     if not -Diverged.LIMIT < model.vectors.min() <= model.vectors.max() < Diverged.LIMIT:
         raise Diverged(settings)
     return model

@@ -24,9 +24,10 @@ def open_model(spec: ModelSpec) -> Model:
     if isinstance(spec, Model):
         return spec
     if isinstance(spec, str) and spec.startswith("hf:"):
-        model = Encoder(spec[3:])
+        folder = Path(spec[3:]).expanduser().absolute() if spec[3:] and Path(spec[3:]).expanduser().is_dir() else None
+        model = Encoder(str(folder or spec[3:]))
         model.name = spec
-        inside = sorted(filter(Path.is_file, Path(spec[3:]).rglob("*"))) if spec[3:] else []
+        inside = sorted(filter(Path.is_file, folder.rglob("*"))) if folder else []
         model.identity = files.digest(spec, *map(files.fingerprint, inside))
     elif isinstance(spec, str | os.PathLike):
         path = files.existing_file(spec)

@@ -8,6 +8,7 @@ from srsadapt.ner.documents import Document, Entity, Span
 from srsadapt.ner.tags import runs
 
 _TAG = re.compile(r"O|[BIESLU](-.+)?", re.IGNORECASE)
+_COMMENT = re.compile(r"#[ \w.]*=|# .* [a-z]\s*$")  # "#" is a token too
 ROW = re.compile(r"(?m)^\S+[ \t].*(?<!\S)(O|[BIESLU](-\S+)?)[ \t]*\r?$")
 Sentence = list[list[str]]  # its rows
 
@@ -21,7 +22,7 @@ def read_conll(name: str, text: str) -> list[Document]:
             documents[-1].append([])
         elif cells[0] == "-DOCSTART-":
             documents.append([[]])
-        elif len(cells) > 1 and _TAG.fullmatch(cells[-1]):
+        elif len(cells) > 1 and _TAG.fullmatch(cells[-1]) and not _COMMENT.match(line):
             documents[-1][-1].append(cells)
         elif not line.startswith("#") and number > 1:  # the first may be a header
             raise InputError(f"{name}:{number}: a row is a token first and a tag last, such as O or B-drug.")

@@ -16,7 +16,7 @@ from srsadapt.text import counted
 
 _SPLIT_NAMES = {
     # DDI-2013's second test set was for another task. It shares no text with the NER test, so it serves to stop on.
-    "dev": r"dev|devel|development|val|valid|validation|testa|test for ddi extraction task",
+    "dev": r"(?<!train )(dev|devel|development|val|valid|validation|testa|test for ddi extraction task)",
     "train": r"train|training",
     "test": r"test|testing|testb",
 }
@@ -29,7 +29,8 @@ def read_documents(path: Path) -> list[tuple[str, Document]]:
     if path.suffix.lower() == ".ann":
         raise InputError(f"{path} is one half of a brat document. Name its folder.")
     members = read_members(path)
-    members = {name: data for name, data in members.items() if not _JOINED.search(name)} or members
+    if any(_split_of(name) == "train" and not _JOINED.search(name) for name in members):
+        members = {name: data for name, data in members.items() if not _JOINED.search(name)}
     found = list(progress.track(_documents(members), f"Reading {path.name}"))
     if not found:
         raise InputError(

@@ -65,9 +65,9 @@ class Fitting:
             checkpoint.save(history)
             log.info("%s %d: development F1 %.3f, best %.3f.", label, len(history), history[-1], max(history))
         network.load_state_dict(best.state_dict())
-        if settings.refit:
+        if count := settings.refit_after(len(history)):
             self._learner.load_state_dict(best.state_dict())
-            self._lessons, count = self._all_lessons(), min(settings.refit, len(history) // 2)
+            self._lessons = self._all_lessons()
             for number in range(count):
                 self.train_epoch(len(history) + number, f"With the development split, {number + 1} of {count}")
         return history

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from srsadapt import catalog, files
 from srsadapt.errors import InputError
+from srsadapt.ner.corpus.members import is_bare
 
 
 class Inputs:
@@ -33,8 +34,10 @@ class Inputs:
     def annotated(self, spec: str) -> Path | str:
         """A corpus that cannot be downloaded may lie among the data, in a folder of its name."""
         entry = catalog.of_kind("ner").get(spec.lower())
-        found = self.find(entry.name) if entry and not entry.urls else []
-        return next(filter(Path.is_dir, found), None) or self._resolved(spec)
+        if not entry:
+            return self._resolved(spec)
+        found = [] if entry.urls else self.find(entry.name)
+        return next((path for path in found if path.is_dir() and not is_bare(path)), entry.name)
 
     def resolve(self, specs: files.Paths) -> list[Path | str]:
         """Each is a path beside the study's file or, if there is none, a name such as `open` or `mayosrs`."""

@@ -10,6 +10,7 @@ from srsadapt import files
 from srsadapt.adapt.release.finalizing import finalize
 from srsadapt.adapt.translation import translate
 from srsadapt.errors import SourceError
+from srsadapt.languages import language
 from srsadapt.ner.corpus.loading import load_corpus
 from srsadapt.ner.results import TaggerComparison
 from srsadapt.pairs import choose_sets
@@ -24,6 +25,7 @@ from srsadapt.studies.reproducing.building import Building
 from srsadapt.studies.reproducing.inputs import Inputs
 from srsadapt.studies.reproducing.steps import Step, Steps
 from srsadapt.studies.reproducing.study import Options, Study, read_study
+from srsadapt.terminology import open_terminologies
 from srsadapt.vectors import open_models
 
 
@@ -105,7 +107,8 @@ def _pair_options(plan: Study, inputs: Inputs, folder: Path, workspace: Path) ->
         workspace = folder
         _release(plan.lang, {key: inputs.resolve(specs) for key, specs in plan.release.items()}, folder)
     paths = {key: inputs.resolve(plan.pairs.get(key, ())) for key in ("datasets", "terminologies")}
-    drugs = {"drugs": inputs.resolve(plan.pairs["drugs"])[0]} if "drugs" in plan.pairs else {}
+    open_terminologies(files.listed(paths["terminologies"]), language(plan.lang))  # a slip should not cost hours
+    drugs = {"drugs": files.existing_file(inputs.resolve(plan.pairs["drugs"])[0])} if "drugs" in plan.pairs else {}
     return plan.pairs | paths | drugs | {"lang": plan.lang, "workspace": workspace}
 
 
