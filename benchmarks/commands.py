@@ -44,18 +44,18 @@ def curation(folder: Path, pairs: int) -> Iterator[Case]:
     yield "review import", [sheet, *lang, "--reviewer=r"], partial(api.import_review, sheet, "es", "r", **own)
     yield "finalize", lang, partial(api.finalize, "es", **own)
     yield "rate export", lang, partial(api.export_ratings, "es", **own)
-    yield "audit", [source], partial(api.audit, source, **own)
+    yield "audit", [source], partial(api.audit, source)
 
 
 def evaluation(folder: Path, rows: int) -> Iterator[Case]:
     model = made(f"commands-{rows}.bin", partial(write_word2vec, rows, True))
     words, drugs = vocabulary(rows), folder / "drugs.txt"
     drugs.write_text("\n".join(words[:20_000:20]))
-    yield "benchmark", [model], partial(api.benchmark, model)
+    yield "benchmark", [model, "--lang=en"], partial(api.benchmark, model)
     yield "neighbors", [model, words[5]], partial(api.neighbors, model, words[5])
     yield "coherence", [model, "--drugs", drugs], partial(api.coherence, model, drugs)
     yield "outliers", [model, "--drugs", drugs], partial(api.outliers, model, drugs)
-    yield "plot", [model, "-o", folder / "a.png"], partial(api.plot, model, folder / "b.png")
+    yield "plot", [model, "--lang=en", "-o", folder / "a.png"], partial(api.plot, model, folder / "b.png")
 
 
 def training(folder: Path, size: int) -> Iterator[Case]:
@@ -63,7 +63,7 @@ def training(folder: Path, size: int) -> Iterator[Case]:
     with lzma.open(DATA / "corpora" / "en-biomedical-pmc-rct.txt.xz") as file:
         text.write_bytes(file.read(size) + file.readline())
     yield "corpus text", [text, "-o", corpus], partial(api.build_corpus, "text", text, corpus)
-    yield "corpus stats", [corpus], partial(api.corpus_stats, corpus)
+    yield "corpus stats", [corpus, "--lang=en"], partial(api.corpus_stats, corpus)
     yield (
         "train",
         [corpus, "--epochs=1", "-o", folder / "a.bin"],
@@ -81,7 +81,8 @@ def tagging(folder: Path, documents: int) -> Iterator[Case]:
     with corpus.open("w", encoding="utf-8") as file, (folder / "notes.txt").open("w", encoding="utf-8") as notes:
         for n in range(documents):
             each = abstracts[n % len(abstracts)]
-            file.write(f"{n}|t|{each.text} {n}\n")
+            title, _, abstract = each.text.partition("\n")
+            file.write(f"{n}|t|{title}\n{n}|a|{abstract} {n}\n")
             file.writelines(f"{n}\t{e.start}\t{e.end}\t{e.text_in(each.text)}\t{e.type}\n" for e in each.entities)
             notes.write(f"{each.text}\n")
     one_epoch = partial(api.train_tagger, corpus, tagger, vectors=vectors, epochs=1)

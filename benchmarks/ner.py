@@ -11,37 +11,38 @@ from harness import DATA, SCRATCH, header, row, run_chosen, srsadapt
 from srsadapt.ner.corpus.loading import load_corpus
 from srsadapt.ner.documents import Document
 from srsadapt.ner.model.fitting import Fitting
+from srsadapt.ner.scoring import SCHEMES
 from srsadapt.ner.settings import TaggerSettings
 from srsadapt.ner.tokens import tokenize
 from srsadapt.vectors import open_model
 
-VECTORS = ("--algorithm", "fasttext", "--dim", 150, "--min-count", 2, "--buckets", 500_000)
-TESTS = {"ddi-2013": "en", "ddi-2011": "en", "pharmaconer": "es"}
+FASTTEXT = ("--algorithm", "fasttext", "--dim", 150, "--min-count", 2, "--buckets", 500_000)
+VECTORS = {"en": (), "en-open": ("--window", 3, "--terminology", "open"), "es": ("--epochs", 8)}
+TESTS = [("ddi-2013", "en"), ("ddi-2013", "en-open"), ("ddi-2011", "en"), ("pharmaconer", "es")]
 SIZES = {
-    "words, LSTM of 128": TaggerSettings(hidden=128, crf=True, scheme="BIOES"),
-    "words and characters, LSTM of 128": TaggerSettings(hidden=128, crf=True, scheme="BIOES", characters="lstm"),
+    "words, LSTM of 160": TaggerSettings(hidden=160, crf=True, scheme="BIOES"),
+    "words and characters, LSTM of 160": TaggerSettings(hidden=160, crf=True, scheme="BIOES", characters="lstm"),
     "words and characters, LSTM of 300": TaggerSettings(hidden=300, crf=True, scheme="BIOES", characters="lstm"),
 }
 
 
-def vectors(lang: str) -> Path:
-    path, corpus = SCRATCH / f"ner-{lang}.bin", SCRATCH / f"ner-{lang}.txt"
+def vectors(name: str) -> Path:
+    lang = name[:2]
+    path, corpus = SCRATCH / f"ner-{name}.bin", SCRATCH / f"ner-{lang}.txt"
     if not path.exists():
         srsadapt("corpus", "text", *sorted(DATA.glob(f"corpora/{lang}-biomedical-*.xz")), "-o", corpus)
-        srsadapt("train", corpus, "-o", path, *VECTORS, "--epochs", {"en": 5, "es": 8}[lang])
+        srsadapt("train", corpus, "-o", path, *FASTTEXT, *VECTORS[name])
     return path
 
 
 def quality() -> None:
-    header("Test set", "Training", "Development", "Strict", "Exact", "Partial", "Type")
-    for corpus, lang in TESTS.items():
-        run = srsadapt("ner", "train", corpus, "--vectors", vectors(lang), "-o", SCRATCH / corpus, "--json")
-        test = json.loads(srsadapt("ner", "evaluate", SCRATCH / corpus, corpus, "--json").output)
-        scores = [
-            max(json.loads(run.output)["dev_f1"]),
-            *(test[s]["f1"] for s in ("strict", "exact", "partial", "type")),
-        ]
-        row(corpus, f"{run.seconds:.0f} s", *(f"{score:.3f}" for score in scores))
+    header("Test set", "Vectors", "Training", "Development", "Strict", "Exact", "Partial", "Type")
+    for corpus, name in TESTS:
+        tagger = SCRATCH / f"tagger-{corpus}"
+        run = srsadapt("ner", "train", corpus, "--vectors", vectors(name), "-o", tagger, "--threads", 1, "--json")
+        test = json.loads(srsadapt("ner", "evaluate", tagger, corpus, "--json").output)
+        scores = [max(json.loads(run.output)["dev_f1"]), *(test[scheme]["f1"] for scheme in SCHEMES)]
+        row(corpus, name, f"{run.seconds:.0f} s", *(f"{score:.3f}" for score in scores))
 
 
 def seconds(work: Callable[[], object]) -> float:
