@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from annotated import document, joined, write_corpus
-from support import ROOT, cli, extra, write
+from support import PAIRS, ROOT, TRANSLATIONS, cli, extra, write
 
 import srsadapt
 from srsadapt import InputError
@@ -86,6 +86,17 @@ def test_a_reviewers_sheet_turns_the_draft_into_a_release(study):
     srsadapt.import_review(ROOT / "curation" / "starter" / "review-es.csv", "es", "reviewer-1", workspace=folder)
     result = srsadapt.reproduce(study)
     assert done(result) == ["Intrinsic evaluations"] and {row["edition"] for row in result.results} == {"release"}
+
+
+def test_only_a_published_sets_wordings_count_as_reviewed(study):
+    write(study.with_name("ward.csv"), PAIRS)
+    write(study.with_name("machine.csv"), TRANSLATIONS)
+    write(study.with_name("sala.csv"), "term1,term2,score,english1,english2\nfiebre,tos,6.5,Fever,cough\n")
+    release = 'datasets = "ward.csv"\ntranslators = ["set:sala.csv", "file:machine.csv"]\nterminologies = "none"\n'
+    write(study, f'lang = "es"\n[release]\n{release}reviewed_by = "The set"\n{STUDY[STUDY.index("[corpora.notes]") :]}')
+    folder = srsadapt.reproduce(study).report.parent
+    terms = srsadapt.status("es", workspace=folder).terms
+    assert {t.translation for t in terms if t.status != "pending"} == {"fiebre", "tos"}
 
 
 def test_the_workspaces_release_a_given_model_and_ner(study):

@@ -28,9 +28,8 @@ def evaluate_tagger(tagger: files.PathLike, corpus: files.PathLike, *, split: st
         loaded, origin = load_tagger(tagger)
         data = _as_trained(corpus, origin, loaded.settings.left_out)
         documents = _unseen(data, split, origin)
-        if data.key == origin.corpus_key and (
-            split == "train" or (split == "dev" and loaded.settings.refit_after(len(origin.dev_f1)))
-        ):
+        learnt_from = ("train", "dev") if loaded.settings.refit_after(len(origin.dev_f1)) else ("train",)
+        if data.key == origin.corpus_key and split in learnt_from:
             log.warning("The tagger has learnt from this split, so these scores say little of new text.")
         tokens = list(map(tokenize, documents))
         predicted = loaded.predict(tokens)

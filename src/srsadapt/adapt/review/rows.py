@@ -58,10 +58,7 @@ def _row(state: State, term: TermState, status: str, blind: bool) -> SheetRow:
     # While more opinions are awaited, the earlier ones stay hidden.
     shown = term.opinions if not blind and (status != "pending" or len(term.opinions) >= state.policy.opinions) else ()
     is_brand = status == "brand" or (evidence.brand == "yes" and status not in ("reviewed", "conflict"))
-    means, offered = (
-        "brand" if is_brand else "accept",
-        [*_wordings(state, term, shown, is_brand, blind), "", "", ""][:3],
-    )
+    offered = [*_wordings(state, term, shown, is_brand, blind), "", "", ""][:3]
     support = {suggestion.text: suggestion.evidence for suggestion in finding.suggestions}
     doubts = {suggestion.text: suggestion.warnings for suggestion in finding.suggestions}
     warnings = [warnings_of(state, term, offered[0], twins=not blind) if not is_brand else doubts.get(offered[0], "")]
@@ -69,7 +66,7 @@ def _row(state: State, term: TermState, status: str, blind: bool) -> SheetRow:
     labelled = zip(("proposal", "1", "2"), offered, strict=True)
     return SheetRow(
         term.term.id,
-        Offer(term.term.text, means, *offered),
+        Offer(term.term.text, "brand" if is_brand else "accept", *offered),
         warnings=warnings[0],
         why=_why(state, term, status, blind),
         read_as=evidence.read_as,

@@ -7,13 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from srsadapt import files
-from srsadapt.adapt.release.finalizing import finalize
-from srsadapt.adapt.translation import translate
 from srsadapt.errors import SourceError
 from srsadapt.languages import language
 from srsadapt.ner.corpus.loading import load_corpus
 from srsadapt.ner.results import TaggerComparison
-from srsadapt.pairs import choose_sets
+from srsadapt.pairs import PairSet, choose_sets
 from srsadapt.pairs.manifest import read_manifest, release_folder
 from srsadapt.progress import log
 from srsadapt.records import NOT_IN_JSON, Record
@@ -23,6 +21,7 @@ from srsadapt.report.table import Table
 from srsadapt.studies.reporting import evaluate_all
 from srsadapt.studies.reproducing.building import Building
 from srsadapt.studies.reproducing.inputs import Inputs
+from srsadapt.studies.reproducing.releasing import make_release
 from srsadapt.studies.reproducing.steps import Step, Steps
 from srsadapt.studies.reproducing.study import Options, Study, read_study
 from srsadapt.terminology import open_terminologies
@@ -66,12 +65,7 @@ def reproduce(
     pairs = _pair_options(plan, inputs, folder, Path(workspace))
     sets = choose_sets(files.listed(pairs["datasets"]), plan.lang, pairs["workspace"])
     models, made = building.build(folder, steps, scheduler)
-    described = [
-        {m.name: m.identity for m in open_models(models)},
-        pairs | {"workspace": "", "datasets": [(s.label, s.edition, s.digest) for s in sets]},
-    ]
-    results, stored = steps.run("Intrinsic evaluations", described, [], partial(_evaluate, models, pairs))
-    intrinsic = list(map(Section.from_json, stored))
+    results, intrinsic = _intrinsic(models, pairs, sets, steps)
     compared = [
         compare(vectors={name: models[name] for name in names}, folder=folder / "ner", scheduler=scheduler)
         for names, compare in comparisons
@@ -105,21 +99,23 @@ def _pair_options(plan: Study, inputs: Inputs, folder: Path, workspace: Path) ->
     """The user's own release if there is one. Else the study makes one in its folder, which is a workspace too."""
     if plan.release is not None and not read_manifest(release_folder(workspace, plan.lang, draft=False)):
         workspace = folder
-        _release(plan.lang, {key: inputs.resolve(specs) for key, specs in plan.release.items()}, folder)
+        make_release(plan.lang, plan.release, inputs, folder)
     paths = {key: inputs.resolve(plan.pairs.get(key, ())) for key in ("datasets", "terminologies")}
     open_terminologies(files.listed(paths["terminologies"]), language(plan.lang))  # a slip should not cost hours
     drugs = {"drugs": files.existing_file(inputs.resolve(plan.pairs["drugs"])[0])} if "drugs" in plan.pairs else {}
     return plan.pairs | paths | drugs | {"lang": plan.lang, "workspace": workspace}
 
 
-def _release(lang: str, sources: Options, workspace: Path) -> None:
-    """Both commands keep what they have, so a clinician's decisions, imported in the meantime, count."""
-    counts = translate(lang, workspace=workspace, **sources).status.counts
-    waiting = counts.get("pending", 0) + counts.get("conflict", 0)
-    if waiting:
-        command = f"srsadapt --workspace {workspace} review export --lang {lang}"
-        log.info("%d terms await a clinician, so the release is a draft. To finish it: %s", waiting, command)
-    finalize(lang, draft=bool(waiting), workspace=workspace)
+def _intrinsic(
+    models: dict[str, Path | str], options: Options, sets: list[PairSet], steps: Steps
+) -> tuple[list[dict[str, Any]], list[Section]]:
+    name, identities = "Intrinsic evaluations", [(model.name, model.identity) for model in open_models(models)]
+    chosen = options | {"workspace": "", "datasets": [(s.label, s.edition, s.digest) for s in sets]}
+    results, stored = steps.run(name, [identities, chosen], [], partial(_evaluate, models, options))
+    sections = list(map(Section.from_json, stored))
+    if any(isinstance(part, str) for section in sections for part in section.parts):
+        steps.forget(name)  # an evaluation was left out, perhaps for a download that will work next time
+    return results, sections
 
 
 def _evaluate(models: dict[str, Path | str], options: Options) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:

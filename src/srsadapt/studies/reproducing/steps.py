@@ -24,6 +24,9 @@ class Steps:
         self._folder = folder / "steps"
         self.done: list[Step] = []
 
+    def forget(self, name: str) -> None:
+        (self._folder / f"{name}.json").unlink()
+
     def run(self, name: str, inputs: object, outputs: Sequence[Path], work: Callable[[], Any]) -> Any:
         """`work` gives a JSON value, which is kept. Paths among the `inputs` count by their size and time."""
         record = self._folder / f"{name}.json"

@@ -34,7 +34,7 @@ _CLEANING = {k: v for k, v in _keywords(build_corpus).items() if k not in ("work
 _CORPUS = _CLEANING | {"source": "", "files": (), "harvest": [], "optional": False}
 _GIVEN_MODEL = {"path": "", "optional": False}
 _TRAINED_MODEL = {"corpora": (), "preset": "", "terminologies": ()}
-_RELEASE = {"datasets": (), "translators": (), "terminologies": ()}
+_RELEASE = {"datasets": (), "translators": (), "terminologies": (), "reviewed_by": ""}
 _PAIRS = {"datasets": (), "oov": "", "case": "", "drugs": "", "terminologies": (), "seed": 0}
 _COMPARISON = {
     "corpus": "",
