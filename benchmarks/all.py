@@ -1,4 +1,4 @@
-"""Rerun every benchmark, and print the tables of docs/figures.md. It takes about three hours on two cores.
+"""Rerun every benchmark, and print the tables of docs/figures.md. It takes some hours on two cores.
 
 Name scripts to run only those: `all.py ner corpora`.
 """
