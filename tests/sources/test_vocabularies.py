@@ -2,6 +2,9 @@ import pytest
 from support import Clinic, write
 
 import srsadapt
+from srsadapt.languages import language
+from srsadapt.terminology import Query, open_sources
+from srsadapt.terminology.vocabulary import Vocabulary
 
 OBO = """format-version: 1.2
 data-version: toy/releases/2026-01-01
@@ -78,3 +81,17 @@ def test_open_sources_that_cannot_be_fetched_leave_the_others_standing(tmp_path)
     result = clinic.translate(terminologies=["open", clinic.glossary])
     assert "hp.obo" in result.failures[0].problem and result.sheet.is_file()
     assert clinic.outcome("fever") == ("validated", "fiebre") and "HPO" in clinic.terms()["clubbing"].unchecked
+
+
+def test_the_open_terminologies_answer_the_same_from_the_cache(shared, monkeypatch):
+    def answers():
+        queries = [Query("", "fever"), Query("", "Aspirin"), Query("C0004096", "asthma"), Query("", "xyzzy")]
+        return [(list(source.look_up(queries)), source.lexicon) for source in open_sources.open_sources(language("es"))]
+
+    with monkeypatch.context() as patch:
+        patch.setattr(open_sources, "Vocabulary", lambda label, read, key: Vocabulary(label, read))
+        expected = answers()
+    assert answers() == expected and expected[0][0][0][1][0].names[0].text
+    monkeypatch.delenv("SRSADAPT_MIRROR")
+    cached = answers()
+    assert cached == expected and cached[0][0][0][1][0].names[0].text

@@ -25,7 +25,11 @@ def open_sources(lang: Language) -> list[Vocabulary]:
         "orange-book": _orange_book,
     }
     entries = catalog.of_kind("terminology")
-    return [Vocabulary(entries[name].title, partial(read, entries[name], lang)) for name, read in readers.items()]
+    pinned = (lang.tag, *entries.values())
+    return [
+        Vocabulary(entries[name].title, partial(read, entries[name], lang), key=(name, pinned))
+        for name, read in readers.items()
+    ]
 
 
 def drugbank_names() -> list[str]:

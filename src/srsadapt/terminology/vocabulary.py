@@ -1,10 +1,13 @@
 """A terminology that is small enough to read whole."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
 
-from srsadapt.terminology.model import Concept, Lexicon, Query
+from srsadapt import files
+from srsadapt.terminology.model import Concept, Lexicon, Name, Query
 from srsadapt.text import match_key
 
 # Gives the concepts, and notes any brands and generic names in the lexicon that it is handed.
@@ -12,29 +15,49 @@ Reader = Callable[[Lexicon], Iterable[Concept]]
 
 
 class Vocabulary:
-    """Finds concepts by CUI and by exact English name."""
+    """Finds concepts by CUI and by exact English name. With a `key` that pins its content, its index is cached."""
 
-    def __init__(self, label: str, read: Reader) -> None:
+    def __init__(self, label: str, read: Reader, key: object = None) -> None:
         self.label = label
         self.lexicon = Lexicon()
-        self._read = read
+        self._read, self._key = read, key
 
     @cached_property
     def concepts(self) -> list[Concept]:
         return list(self._read(self.lexicon))
 
-    @cached_property
-    def _index(self) -> dict[str, list[Concept]]:
+    def _indexed(self) -> dict[str, list[int]]:
         index = defaultdict(list)  # CUIs start with a capital and name keys have none, so one table holds both
-        for concept in self.concepts:
+        for number, concept in enumerate(self.concepts):
             names = set(map(match_key, concept.english))
             for key in names.union(concept.cuis):
-                index[key].append(concept)
+                index[key].append(number)
             self.lexicon.words.update(" ".join(names).split())
         return index
 
+    def _to_cache(self) -> list[Any]:
+        """Each concept is a JSON text of its own, as a run needs few of them."""
+        index, lexicon = self._indexed(), self.lexicon
+        concepts = [json.dumps(list(vars(concept).values())) for concept in self.concepts]
+        return [index, concepts, list(lexicon.words), list(lexicon.generics), lexicon.brands]
+
+    @cached_property
+    def _index(self) -> tuple[dict[str, list[int]], Callable[[int], Concept]]:
+        """The numbers of each key's concepts, and the way from a number to its concept."""
+        if self._key is None:
+            return self._indexed(), self.concepts.__getitem__
+        index, concepts, words, generics, brands = files.cached("vocabularies", self._key, self._to_cache)
+        self.lexicon.update(Lexicon(set(words), set(generics), brands))
+        return index, cache(lambda number: _restored(concepts[number]))
+
     def look_up(self, queries: Sequence[Query]) -> Iterator[tuple[Query, list[Concept]]]:
-        index = self._index
+        index, concept_at = self._index
         for query in queries:
-            by_name = index.get(match_key(query.text), [])
-            yield query, index.get(query.cui, []) + [concept for concept in by_name if query.cui not in concept.cuis]
+            by_cui, by_name = (map(concept_at, index.get(key, ())) for key in (query.cui, match_key(query.text)))
+            yield query, [*by_cui, *(concept for concept in by_name if query.cui not in concept.cuis)]
+
+
+def _restored(text: str) -> Concept:
+    concept = Concept(*json.loads(text))
+    concept.names = list(map(Name._make, concept.names))
+    return concept
