@@ -17,7 +17,7 @@ from srsadapt.tables import to_tsv
 
 def make_release(lang: str, table: Options, inputs: Inputs, workspace: Path) -> None:
     """Each command keeps what it has, so a clinician's decisions, imported in the meantime, count."""
-    sources = {key: inputs.resolve(specs) for key, specs in table.items() if key != "reviewed_by"}
+    sources: Options = {key: inputs.resolve(specs) for key, specs in table.items() if key != "reviewed_by"}
     translate(lang, workspace=workspace, **sources)
     curation = Curation(workspace, lang)
     if table.get("reviewed_by"):
