@@ -12,6 +12,7 @@ from typing import NamedTuple
 DATA = Path(os.environ.get("SRSADAPT_MIRROR") or Path(__file__).resolve().parents[2] / "shared" / "data").resolve()
 SCRATCH = Path(os.environ.get("SRSADAPT_SCRATCH") or Path(tempfile.gettempdir(), "srsadapt-benchmarks"))
 SCRATCH.mkdir(parents=True, exist_ok=True)
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is not compiled anew at each start
 os.environ |= {"SRSADAPT_OFFLINE": "1", "SRSADAPT_MIRROR": str(DATA), "SRSADAPT_CACHE": str(SCRATCH / "cache")}
 
 

@@ -5,6 +5,8 @@ from support import SHARED, Clinic
 
 from srsadapt import net
 
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # two tests run at once, and PyTorch's spare threads would only spin
+
 
 @pytest.fixture(autouse=True)
 def sealed(monkeypatch, tmp_path_factory):

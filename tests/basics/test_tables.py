@@ -65,7 +65,7 @@ def test_quotes_in_an_unquoted_tab_separated_file_are_text():
         ("term1,term2,score,cui1\na,b,1,123\n", "not a C and seven digits"),
         ("term1,term2,score,score\na,b,1,2\n", "two columns"),
         ("term1;term2;score\na;b;1,234\nc;d;7\n", "could be 1234 or 1.234"),
-        (b"PK\x03\x04 no workbook", "cannot be read as a workbook"),
+        (b"PK\x03\x04 no workbook", "cut short or damaged"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(content, message):

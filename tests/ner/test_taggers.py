@@ -177,7 +177,7 @@ def test_compare_tells_a_real_gain_from_none_and_resumes(made):
     corpus = write_corpus("c", (("train", 12), ("dev", 6), ("test", 40)))
     models = {"good": made / "good.vec", "twin": shutil.copy(made / "good.vec", "twin.vec")}
     models["<noise>"] = write_vectors("noise.vec", informed=False)
-    options = {"preset": "drug", "hidden": 16, "rate": 0.02, "epochs": 15}
+    options = {"preset": "drug", "hidden": 16, "rate": 0.02, "epochs": 15, "dropout": 0.0}
     result = srsadapt.compare_taggers(corpus, models, "runs", **options)
     assert {(d.model, d.other): d.significant for d in result.comparisons} == {
         ("good", "twin"): False,
