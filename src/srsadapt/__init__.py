@@ -81,7 +81,16 @@ _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'srsadapt' has no attribute '{name}'")
-    return getattr(importlib.import_module(f"srsadapt.{_HOMES[name]}"), name)
+    try:
+        return getattr(importlib.import_module(f"srsadapt.{_HOMES[name]}"), name)
+    except SourceError as error:
+        missing = str(error)
+
+    def needs_an_extra(*_arguments: Any, **_options: Any) -> Any:
+        """It fails when it is called, not when it is looked at, so that help(srsadapt) works."""
+        raise SourceError(missing)
+
+    return needs_an_extra
 
 
 def __dir__() -> list[str]:

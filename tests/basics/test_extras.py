@@ -38,6 +38,13 @@ def test_the_demo_needs_none():
     assert run_with(set(), "demo").returncode == 0
 
 
+def test_the_package_can_be_looked_through_with_none():
+    code = (
+        "import inspect, sys; sys.modules['torch'] = None; import srsadapt; print(dict(inspect.getmembers(srsadapt)))"
+    )
+    assert "'train_tagger'" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_missing_one_is_named(name):
     done = run_with(set(), *COMMANDS[name])
