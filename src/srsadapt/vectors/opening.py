@@ -24,11 +24,7 @@ def open_model(spec: ModelSpec) -> Model:
     if isinstance(spec, Model):
         return spec
     if isinstance(spec, str) and spec.startswith("hf:"):
-        folder = Path(spec[3:]).expanduser().absolute() if spec[3:] and Path(spec[3:]).expanduser().is_dir() else None
-        model = Encoder(str(folder or spec[3:]))
-        model.name = spec
-        inside = sorted(filter(Path.is_file, folder.rglob("*"))) if folder else []
-        model.identity = files.digest(spec, *map(files.fingerprint, inside))
+        model = _open_encoder(spec)
     elif isinstance(spec, str | os.PathLike):
         path = files.existing_file(spec)
         model = _open_file(path.absolute())  # a worker may have another current folder
@@ -61,6 +57,16 @@ def open_models(specs: ModelSpec) -> list[Model]:
     return models
 
 
+def _open_encoder(spec: str) -> Model:
+    source = spec.removeprefix("hf:")
+    folder = Path(source).expanduser().absolute()
+    is_local = bool(source) and folder.is_dir()
+    model = Encoder(str(folder) if is_local else source)
+    inside = sorted(filter(Path.is_file, folder.rglob("*"))) if is_local else []
+    model.name, model.identity = spec, files.digest(spec, *map(files.fingerprint, inside))
+    return model
+
+
 def _open_file(path: Path) -> Model:
     with files.open_bytes(path, bounded=False) as file:
         head = file.read(1 << 16)
@@ -84,9 +90,8 @@ def _open_file(path: Path) -> Model:
             )
         if not files.is_packed(path) and 2 * count * dim > path.stat().st_size:  # no need to read it all to know
             raise InputError(
-                f"{path}: the header says {count:,} rows of {dim:,}, which the file is too small to "
-                "hold. It is cut short, "
-                "or the header is wrong. Download, copy or save the model again."
+                f"{path}: the header says {count:,} rows of {dim:,}, which the file is too small to hold. "
+                "It is cut short, or the header is wrong. Download, copy or save the model again."
             )
         if count_numbers(row) < min(dim, 2) <= count_numbers(row.replace(b",", b".")):
             raise InputError(f"{path} has decimal commas. Save it again with decimal points.")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from srsadapt.errors import InputError
+from srsadapt.ner.corpus.lines import numbered_lines
 from srsadapt.ner.corpus.readings import as_annotated
 from srsadapt.ner.documents import Document, Entity
 
@@ -13,7 +14,7 @@ _ANNOTATION = re.compile(r"[TREAMN#*]\S*\t|T\d+ ")
 
 def read_brat(name: str, text: str, annotations: str) -> Document:
     entities = []
-    for number, line in enumerate(re.split(r"\r\n?|\n", annotations), 1):
+    for number, line in numbered_lines(annotations):
         if line.startswith("T") and _ANNOTATION.match(line):
             if not (found := _ENTITY.fullmatch(line)):
                 raise InputError(f"{name}:{number}: an entity is its id, a tab, TYPE START END, a tab and its text.")

@@ -4,6 +4,7 @@ import re
 from itertools import accumulate
 
 from srsadapt.errors import InputError
+from srsadapt.ner.corpus.lines import numbered_lines
 from srsadapt.ner.documents import Document, Entity, Span
 from srsadapt.ner.tags import runs
 
@@ -16,7 +17,7 @@ Sentence = list[list[str]]  # its rows
 def read_conll(name: str, text: str) -> list[Document]:
     """Unless -DOCSTART- lines divide it, each sentence is a document."""
     documents: list[list[Sentence]] = [[[]]]
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+    for number, line in numbered_lines(text):
         cells = [cell.strip(" \t") for cell in line.split("\t" if "\t" in line.strip() else " ") if cell.strip(" \t")]
         if not cells:
             documents[-1].append([])

@@ -3,6 +3,7 @@
 import re
 
 from srsadapt.errors import InputError
+from srsadapt.ner.corpus.lines import numbered_lines
 from srsadapt.ner.corpus.readings import as_annotated
 from srsadapt.ner.documents import Document, Entity
 
@@ -13,7 +14,7 @@ _RELATION = re.compile(r"[^\t]+\t[^\t\d][^\t]*\t")
 
 def read_pubtator(name: str, text: str) -> list[Document]:
     found: list[tuple[str, list[str], list[Entity]]] = []
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+    for number, line in numbered_lines(text):
         if passage := PASSAGE.fullmatch(line):
             if passage[2] == "t" or not found or found[-1][0] != passage[1]:
                 found.append((passage[1], [], []))

@@ -43,7 +43,6 @@ def save_tagger(folder: Path, tagger: Tagger, origin: Origin) -> None:
     arrays |= {name: getattr(lexicon, name) for name in _LEXICON_ARRAYS}
     content = save(arrays | {"words": np.frombuffer("\n".join(lexicon.words).encode(), np.uint8)})
     weights = folder / f"weights-{xxhash.xxh3_64_hexdigest(content)}.safetensors"
-    files.write_atomically(weights, content)
     description = {
         "format": TAGGER_FORMAT,
         "srsadapt": __version__,
@@ -53,7 +52,7 @@ def save_tagger(folder: Path, tagger: Tagger, origin: Origin) -> None:
         "origin": asdict(origin),
         "inventory": asdict(tagger.inventory),
     }
-    files.write_atomically(folder / _DESCRIPTION, files.to_json(description))
+    files.write_together({weights: content, folder / _DESCRIPTION: files.to_json(description)})
     for earlier in set(folder.glob(f"weights-{'[0-9a-f]' * 16}.safetensors")) - {weights}:
         earlier.unlink()
 
