@@ -11,8 +11,8 @@ import typer
 
 from srsadapt.cli import adapting, corpus, datasets, demo, evaluating, ner, rating, reproducing, reviewing, training
 from srsadapt.cli.options import group
-from srsadapt.cli.terminal import show_progress
 from srsadapt.errors import SrsadaptError
+from srsadapt.terminal import show_progress
 from srsadapt.version import __version__
 
 app = group("Translate clinician-scored word pairs into any language, and judge medical embeddings.", "srsadapt demo")

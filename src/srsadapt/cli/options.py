@@ -33,6 +33,7 @@ Separator = Annotated[Literal[",", ";", "tab"], typer.Option(help="For CSV. Exce
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, which must see the same files.")
 ]
+Force = Annotated[bool, typer.Option("--force", help="Replace an output that would otherwise be kept.")]
 ImportId = Annotated[str | None, typer.Argument(help="From `srsadapt review history`. Default: the latest.")]
 
 

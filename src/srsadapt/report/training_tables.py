@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from srsadapt.report.table import Figure, Table, count, figure
 
 if TYPE_CHECKING:
-    from srsadapt.training.corpus import Corpus
+    from srsadapt.corpora.building import Corpus
     from srsadapt.training.coverage import CorpusStats
     from srsadapt.training.trials import Tuning
 

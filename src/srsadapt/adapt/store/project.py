@@ -4,7 +4,7 @@ import tomllib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-import tomli_w
+import tomlkit
 
 from srsadapt import files
 from srsadapt.errors import InputError
@@ -81,4 +81,4 @@ def read_project(path: Path) -> Project:
 
 
 def write_project(path: Path, project: Project) -> None:
-    files.write_atomically(path, tomli_w.dumps({"format": WORKSPACE_FORMAT, **asdict(project)}))
+    files.write_atomically(path, tomlkit.dumps({"format": WORKSPACE_FORMAT, **asdict(project)}))

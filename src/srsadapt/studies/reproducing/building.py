@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from srsadapt import files
+from srsadapt.corpora.building import build_corpus
 from srsadapt.errors import InputError
 from srsadapt.progress import log
 from srsadapt.report.table import Table, figure
 from srsadapt.studies.reproducing.inputs import Inputs
 from srsadapt.studies.reproducing.steps import Steps
 from srsadapt.studies.reproducing.study import Options, Study
-from srsadapt.training.corpus import build_corpus
 from srsadapt.training.run import train
 from srsadapt.vectors import open_model
 

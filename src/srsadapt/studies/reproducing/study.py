@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from srsadapt import files
+from srsadapt.corpora.building import build_corpus
 from srsadapt.errors import InputError
 from srsadapt.languages import language
 from srsadapt.ner.settings import TaggerSettings, check_seeds, tagger_settings
 from srsadapt.records import KINDS, check_names
 from srsadapt.tables import decode
-from srsadapt.training.corpus import build_corpus
 from srsadapt.training.settings import Settings, settings_from
 from srsadapt.vectors import folds
 

@@ -1,0 +1,135 @@
+"""The one rule for every output: srsadapt replaces only its own earlier output of the same kind.
+
+A corpus or a model is known by the manifest beside it. Any other file is known by a receipt, which holds its kind and
+the digest of its bytes, so a file that someone has edited since is theirs. A folder's receipts are in one hidden file.
+"""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+
+from srsadapt import files
+from srsadapt.errors import InputError
+from srsadapt.manifests import read_manifest
+
+RECEIPTS_NAME = ".srsadapt-outputs"
+
+
+class Output(StrEnum):
+    """The kinds of output, as messages name them."""
+
+    CORPUS = "corpus"
+    MODEL = "model"
+    NAME_LIST = "list of names"
+    TERM_LIST = "list of terms"
+    REPORT = "report"
+    NER_REPORT = "NER report"
+    PLOT = "plot"
+    OUTLIER_GROUPS = "file of outlier groups"
+    TAGGER = "tagger"
+    TAGGED_TEXT = "tagged text"
+    TUNING = "tuning result"
+    STUDY = "study result"
+    DEMO = "demo file"
+    RELEASE = "release file"
+
+
+def claim(
+    paths: Path | Iterable[Path], kind: Output, *, inputs: Iterable[files.PathLike] = (), force: bool = False
+) -> None:
+    """Refuse to go on if writing `paths` would destroy anything but an earlier output of this kind.
+
+    Call it before the work starts, so that a refusal costs no time and changes nothing.
+
+    Args:
+        paths: The files that the command will write.
+        kind: What they will be.
+        inputs: The files that the command reads. Names that are no file are passed over.
+        force: The user's word that whatever is there may go.
+    """
+    if force:
+        return
+    wanted = [paths] if isinstance(paths, Path) else paths
+    taken = [path for path in wanted if path.is_file() and path.stat().st_size]
+    if not taken:
+        return
+    read = {_identity(source) for source in inputs} - {None}
+    receipts = {folder: _receipts_in(folder) for folder in {path.parent for path in taken}}
+    for path in taken:
+        if _identity(path) in read:
+            raise InputError(f"{path} is an input of this command too. Choose another name, or give --force.")
+        if not _is_earlier_output(path, kind, receipts[path.parent]):
+            raise refusal(path, kind)
+
+
+def refusal(path: Path, kind: Output) -> InputError:
+    return InputError(
+        f"{path} exists, and is no {kind} as srsadapt wrote it, so it is kept. "
+        "Choose another name, or give --force to replace it."
+    )
+
+
+def write(contents: Mapping[Path, str | bytes], kind: Output) -> None:
+    """Write claimed files, all or none, with their receipts."""
+    encoded = {path: content.encode() if isinstance(content, str) else content for path, content in contents.items()}
+    _add_receipts({path: hashlib.sha256(data).hexdigest() for path, data in encoded.items()}, kind)
+    files.write_together(encoded)
+
+
+@contextmanager
+def writing(path: Path, kind: Output) -> Iterator[Path]:
+    """Like `files.atomic_path`, for a claimed file that is too large to hold, or that a library writes."""
+    with files.atomic_path(path) as partial:
+        yield partial
+        _add_receipts({path: files.sha256(partial)}, kind)
+
+
+def adopt(paths: Iterable[Path], kind: Output) -> None:
+    """Give receipts to files that were written on a command's behalf, by the commands that it runs."""
+    _add_receipts({path: files.sha256(path) for path in paths}, kind)
+
+
+def _identity(source: files.PathLike) -> tuple[int, int] | None:
+    """What two names of one file have in common, whether by a link or by letter case."""
+    try:
+        status = Path(source).expanduser().stat()
+    except (OSError, ValueError, RuntimeError):
+        return None
+    return status.st_dev, status.st_ino
+
+
+def _is_earlier_output(path: Path, kind: Output, receipts: set[str]) -> bool:
+    if kind in (Output.CORPUS, Output.MODEL) and _kind_in_manifest(path) is kind:
+        return True
+    return bool(receipts) and _receipt(kind, files.sha256(path)) in receipts
+
+
+def _kind_in_manifest(path: Path) -> Output | None:
+    manifest = read_manifest(path)
+    if not manifest:
+        return None
+    return Output.CORPUS if "source" in manifest else Output.MODEL
+
+
+def _receipt(kind: Output, sha256: str) -> str:
+    return f"{kind.name.lower()} {sha256[:32]}"
+
+
+def _receipts_in(folder: Path) -> set[str]:
+    ledger = folder / RECEIPTS_NAME
+    return set(ledger.read_text("ascii", "replace").splitlines()) if ledger.is_file() else set()
+
+
+def _add_receipts(digests: Mapping[Path, str], kind: Output) -> None:
+    """Receipts go first and are only ever appended, so neither a kill nor a second command can orphan a file."""
+    by_folder: dict[Path, set[str]] = {}
+    for path, sha256 in digests.items():
+        by_folder.setdefault(path.parent, set()).add(_receipt(kind, sha256))
+    for folder, receipts in by_folder.items():
+        new = sorted(receipts - _receipts_in(folder))
+        if new:
+            folder.mkdir(parents=True, exist_ok=True)
+            with (folder / RECEIPTS_NAME).open("a", encoding="ascii") as ledger:
+                ledger.write("".join(f"{receipt}\n" for receipt in new))

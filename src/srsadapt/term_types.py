@@ -1,0 +1,11 @@
+"""What kind of thing a term names."""
+
+from enum import StrEnum
+
+
+class TermType(StrEnum):
+    DRUG = "drug"
+    DISEASE = "disease"
+    SYMPTOM = "symptom"
+    OTHER = "other"  # known to be none of the three
+    UNKNOWN = ""
