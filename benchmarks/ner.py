@@ -9,7 +9,7 @@ from pathlib import Path
 from harness import DATA, SCRATCH, header, row, run_chosen, srsadapt
 
 from srsadapt.ner.corpus.loading import load_corpus
-from srsadapt.ner.documents import Document
+from srsadapt.ner.documents import AnnotatedDocument
 from srsadapt.ner.model.fitting import Fitting
 from srsadapt.ner.scoring import SCHEMES
 from srsadapt.ner.settings import TaggerSettings
@@ -53,15 +53,15 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def ours(settings: TaggerSettings, train: list[Document], texts: list[str]) -> tuple[float, float]:
+def ours(settings: TaggerSettings, train: list[AnnotatedDocument], texts: list[str]) -> tuple[float, float]:
     fitting = Fitting(train, train[:1], open_model(vectors("es")), settings)
     return (
         seconds(lambda: fitting.train_epoch(0, "")),
-        seconds(lambda: fitting.tagger.predict([tokenize(Document("", text)) for text in texts])),
+        seconds(lambda: fitting.tagger.predict([tokenize(AnnotatedDocument("", text)) for text in texts])),
     )
 
 
-def flairs(settings: TaggerSettings, train: list[Document], texts: list[str]) -> tuple[float, float]:
+def flairs(settings: TaggerSettings, train: list[AnnotatedDocument], texts: list[str]) -> tuple[float, float]:
     """The same tokens, vectors, sizes, batch size and optimiser."""
     import flair
     import torch

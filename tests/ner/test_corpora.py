@@ -9,7 +9,7 @@ from annotated import ddi_xml, document, joined, pubtator, write_brat, write_cor
 from support import write
 
 from srsadapt import InputError, SourceError
-from srsadapt.ner.corpus import members
+from srsadapt.ner.corpus import archive
 from srsadapt.ner.corpus.loading import load_corpus
 
 
@@ -133,7 +133,7 @@ def test_bad_input(name, content, message):
 
 
 def test_a_decompression_bomb_is_refused(monkeypatch):
-    monkeypatch.setattr(members, "MAX_BYTES", 10**6)
+    monkeypatch.setattr(archive, "MAX_BYTES", 10**6)
     with pytest.raises(InputError, match="over the limit"):
         load_corpus(write("bomb.conll.gz", gzip.compress(b"a O\n" * 10**6)))
 

@@ -8,7 +8,7 @@ from gensim.models.fasttext import save_facebook_model
 from support import extra, write_vec
 
 from srsadapt import InputError
-from srsadapt.ner import lexicon
+from srsadapt.ner import word_vectors
 from srsadapt.ner.tags import TagSet
 from srsadapt.vectors import open_model, unit
 
@@ -58,17 +58,17 @@ def test_the_lexicon_builds_unseen_words_as_fasttext_does():
     save_facebook_model(model, "model.bin")
     words = ["avoid", "alzolín", "newcin"]
     for spec in (model, "model.bin"):
-        found = lexicon.lexicon_of(open_model(spec), ["avoid"])
+        found = word_vectors.lexicon_of(open_model(spec), ["avoid"])
         scale = np.linalg.norm(model.wv["avoid"]) / np.linalg.norm(found.rows[found.words.index("avoid")])
         assert unit(found.vectors(words)) == pytest.approx(unit(model.wv[words] - scale * found.centre), abs=0.02)
 
 
 def test_the_lexicon_keeps_the_commonest_spelling_and_what_the_corpus_needs(monkeypatch):
     rows = {"Iron": [1e9, 0], "iron": [0, 1], "new_york": [1, 1], "zinc": [0, -1e9]}
-    found = lexicon.lexicon_of(open_model(write_vec("a.vec", rows)), ["IRON"])
+    found = word_vectors.lexicon_of(open_model(write_vec("a.vec", rows)), ["IRON"])
     assert found.words == ["iron", "zinc"] and found.rows.tolist() == [[1, 0], [0, -1]]
     assert found.vectors(["IRON"]).any() and not found.vectors(["tin"]).any()
-    monkeypatch.setattr(lexicon, "MOST_WORDS", 0)
-    assert lexicon.lexicon_of(open_model("a.vec"), ["Zinc"]).words == ["zinc"]
+    monkeypatch.setattr(word_vectors, "MOST_WORDS", 0)
+    assert word_vectors.lexicon_of(open_model("a.vec"), ["Zinc"]).words == ["zinc"]
     with pytest.raises(InputError, match="knows no word"):
-        lexicon.lexicon_of(open_model("a.vec"), ["hierro"])
+        word_vectors.lexicon_of(open_model("a.vec"), ["hierro"])

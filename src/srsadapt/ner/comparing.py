@@ -12,11 +12,10 @@ import numpy as np
 from srsadapt import files, progress
 from srsadapt.errors import InputError
 from srsadapt.executors import map_in_order
-from srsadapt.ner.corpus.loading import Corpus
+from srsadapt.ner.corpus.loading import AnnotatedCorpus
 from srsadapt.ner.evaluating import evaluation
-from srsadapt.ner.model.devices import has_gpu
 from srsadapt.ner.results import Contender, Difference, Spread, TaggerComparison, TaggerEvaluation
-from srsadapt.ner.runs import Outcome, Run, make
+from srsadapt.ner.runs import Run, RunOutcome, make
 from srsadapt.ner.scoring import SCHEMES, tallies
 from srsadapt.ner.settings import TaggerSettings, check_seeds, tagger_settings
 from srsadapt.ner.tokens import tokenize
@@ -75,7 +74,7 @@ def compare_taggers(
     return TaggerComparison(data.name, results, differences, verdict, f"{signature}|seeds:{seeds}", data.credit)
 
 
-def require_test_split(corpus: Corpus) -> None:
+def require_test_split(corpus: AnnotatedCorpus) -> None:
     if len(corpus.test) < 2:
         raise InputError(
             f"A comparison needs two test documents or more, and {corpus.name} has "
@@ -97,6 +96,8 @@ def _contenders(
 
 
 def _make_missing(runs: list[Run], workers: int | None, scheduler: str | None) -> None:
+    from srsadapt.ner.model.devices import has_gpu
+
     waiting = list({run.path: run for run in runs if not run.outcome()}.values())
     if len(waiting) < len(runs):
         log.info("%d of the %d runs are made already.", len(runs) - len(waiting), len(runs))
@@ -109,7 +110,7 @@ def _spread(values: list[float]) -> Spread:
     return Spread(fmean(values), stdev(values) if len(values) > 1 else None)
 
 
-def _summary(name: str, outcomes: list[Outcome], scored: list[TaggerEvaluation]) -> Contender:
+def _summary(name: str, outcomes: list[RunOutcome], scored: list[TaggerEvaluation]) -> Contender:
     types = [kind for kind, scores in scored[0].by_type.items() if scores.gold]
     return Contender(
         model=name,
@@ -122,7 +123,7 @@ def _summary(name: str, outcomes: list[Outcome], scored: list[TaggerEvaluation])
     )
 
 
-def _differences(corpus: Corpus, outcomes: dict[str, list[Outcome]]) -> list[Difference]:
+def _differences(corpus: AnnotatedCorpus, outcomes: dict[str, list[RunOutcome]]) -> list[Difference]:
     gold = [document.entities for document in corpus.test]
     counts = {
         name: np.array([tallies(gold, outcome.predicted)[:, [SCHEMES.index("strict"), -2, -1]] for outcome in found])

@@ -37,7 +37,7 @@ def _letters(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Document:
+class AnnotatedDocument:
     name: str
     text: str
     entities: tuple[Entity, ...] = ()
@@ -48,5 +48,5 @@ class Document:
         """The same for a copy under another name."""
         return files.digest(*self.text.split(), length=12)
 
-    def without(self, types: Collection[str]) -> "Document":
+    def without(self, types: Collection[str]) -> "AnnotatedDocument":
         return replace(self, entities=tuple(entity for entity in self.entities if entity.type not in types))

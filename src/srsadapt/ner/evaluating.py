@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from srsadapt import files
 from srsadapt.errors import InputError
-from srsadapt.ner.corpus.loading import SPLITS, Corpus, load_corpus
-from srsadapt.ner.documents import Document, Entity
-from srsadapt.ner.model.devices import running_on
-from srsadapt.ner.model.folder import Origin, load_tagger
+from srsadapt.ner.corpus.loading import SPLITS, AnnotatedCorpus, load_corpus
+from srsadapt.ner.documents import AnnotatedDocument, Entity
 from srsadapt.ner.results import Scores, TaggerEvaluation
 from srsadapt.ner.scoring import scores, tallies
 from srsadapt.ner.tags import TagSet
@@ -19,9 +18,15 @@ from srsadapt.progress import log
 from srsadapt.text import counted
 from srsadapt.version import __version__
 
+if TYPE_CHECKING:
+    from srsadapt.ner.model.folder import Origin
+
 
 def evaluate_tagger(tagger: files.PathLike, corpus: files.PathLike, *, split: str = "test") -> TaggerEvaluation:
     """Score a saved tagger on `split`: test, dev, train or all. The splits are the ones that it was trained with."""
+    from srsadapt.ner.model.devices import running_on
+    from srsadapt.ner.model.folder import load_tagger
+
     if split not in (*SPLITS, "all"):
         raise InputError(f'The split is test, dev, train or all, not "{split}".')
     with running_on(None):
@@ -39,7 +44,7 @@ def evaluate_tagger(tagger: files.PathLike, corpus: files.PathLike, *, split: st
     return evaluation(data, split, documents, tokens, predicted, loaded.settings.left_out)
 
 
-def _as_trained(spec: files.PathLike, origin: Origin, left_out: Sequence[str]) -> Corpus:
+def _as_trained(spec: files.PathLike, origin: "Origin", left_out: Sequence[str]) -> AnnotatedCorpus:
     """Only the tagger's own corpus is drawn into splits. Any other that has none is all for the test."""
     corpus = load_corpus(spec, origin.resplit, origin.split_seed).without(left_out)
     if corpus.key == origin.corpus_key:
@@ -48,9 +53,9 @@ def _as_trained(spec: files.PathLike, origin: Origin, left_out: Sequence[str]) -
     return replace(corpus, train=[], dev=[], test=corpus.all) if corpus.is_drawn else corpus
 
 
-def _unseen(corpus: Corpus, split: str, origin: Origin) -> list[Document]:
+def _unseen(corpus: AnnotatedCorpus, split: str, origin: "Origin") -> list[AnnotatedDocument]:
     """In a corpus that has changed, or in another one, the split may hold what the tagger was trained on."""
-    documents: list[Document] = getattr(corpus, split)
+    documents: list[AnnotatedDocument] = getattr(corpus, split)
     seen = set() if corpus.key == origin.corpus_key and split in ("train", "dev") else set(origin.documents_seen)
     kept = [document for document in documents if document.key not in seen]
     if len(kept) < len(documents):
@@ -61,9 +66,9 @@ def _unseen(corpus: Corpus, split: str, origin: Origin) -> list[Document]:
 
 
 def evaluation(
-    corpus: Corpus,
+    corpus: AnnotatedCorpus,
     split: str,
-    documents: Sequence[Document],
+    documents: Sequence[AnnotatedDocument],
     tokens: Sequence[Tokens],
     predicted: Sequence[Sequence[Entity]],
     left_out: Sequence[str],

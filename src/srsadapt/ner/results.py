@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from srsadapt.ner.scoring import SCHEMES, Score
+from srsadapt.ner.scoring import SCHEMES, EntityScore
 from srsadapt.ner.settings import TaggerSettings
 from srsadapt.records import NOT_IN_JSON, Record
 
@@ -34,10 +34,10 @@ class TaggerTraining(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Scores:
-    strict: Score  # the span and the type
-    exact: Score  # the span
-    partial: Score  # the span, with half a point for an overlap
-    type: Score  # the type, and any overlap
+    strict: EntityScore  # the span and the type
+    exact: EntityScore  # the span
+    partial: EntityScore  # the span, with half a point for an overlap
+    type: EntityScore  # the type, and any overlap
     gold: int
     predicted: int
 

@@ -6,10 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from srsadapt import files
-from srsadapt.ner.corpus.loading import Corpus
+from srsadapt.ner.corpus.loading import AnnotatedCorpus
 from srsadapt.ner.documents import Entity
-from srsadapt.ner.model.devices import running_on
-from srsadapt.ner.model.fitting import Fitting
 from srsadapt.ner.settings import TaggerSettings
 from srsadapt.ner.tokens import tokenize
 from srsadapt.ner.training import run_key
@@ -18,7 +16,7 @@ from srsadapt.vectors import Model
 RUN_FORMAT = 1
 
 
-class Outcome(NamedTuple):
+class RunOutcome(NamedTuple):
     dev_f1: float
     coverage: float | None
     predicted: list[list[Entity]]
@@ -27,7 +25,7 @@ class Outcome(NamedTuple):
 @dataclass(frozen=True)
 class Run:
     name: str
-    corpus: Corpus
+    corpus: AnnotatedCorpus
     model: Model | None
     settings: TaggerSettings
     folder: Path
@@ -36,19 +34,22 @@ class Run:
     def path(self) -> Path:
         return self.folder / f"run-{run_key(self.corpus, self.model, self.settings)}.json"
 
-    def outcome(self) -> Outcome | None:
+    def outcome(self) -> RunOutcome | None:
         """None until the run has been made."""
         try:
             stored = json.loads(self.path.read_bytes())
             files.check_format(self.path, stored["format"], RUN_FORMAT)
             predicted = [[Entity(((start, end),), kind) for start, end, kind in found] for found in stored["predicted"]]
-            return Outcome(max(stored["dev_f1"]), stored["coverage"], predicted)
+            return RunOutcome(max(stored["dev_f1"]), stored["coverage"], predicted)
         except (FileNotFoundError, ValueError, TypeError, KeyError):
             return None
 
 
 def make(run: Run) -> None:
     """On one thread: runs side by side get more done, and a result is the same however the work is shared out."""
+    from srsadapt.ner.model.devices import running_on
+    from srsadapt.ner.model.fitting import Fitting
+
     checkpoint, test = run.path.with_suffix(".safetensors"), run.corpus.test
     tokens = list(map(tokenize, test))
     with running_on(1):

@@ -19,7 +19,7 @@ _CREDIT = {
 
 
 @dataclass(frozen=True)
-class Score:
+class EntityScore:
     precision: float
     recall: float
     f1: float
@@ -67,9 +67,9 @@ def f1(counts: np.ndarray, scheme: str) -> np.ndarray:
     return np.asarray(2 * counts[..., SCHEMES.index(scheme)] / np.maximum(counts[..., -2] + counts[..., -1], 1e-12))
 
 
-def scores(counts: np.ndarray) -> dict[str, Score]:
+def scores(counts: np.ndarray) -> dict[str, EntityScore]:
     *credits, gold, predicted = map(float, counts)
     return {
-        scheme: Score(credit / (predicted or 1), credit / (gold or 1), float(f1(counts, scheme)))
+        scheme: EntityScore(credit / (predicted or 1), credit / (gold or 1), float(f1(counts, scheme)))
         for scheme, credit in zip(SCHEMES, credits, strict=True)
     }

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from srsadapt import files, progress
 from srsadapt.corpora.text_files import TextFiles
 from srsadapt.errors import InputError
-from srsadapt.ner.documents import Document
-from srsadapt.ner.model.devices import running_on
-from srsadapt.ner.model.folder import load_tagger
-from srsadapt.ner.model.tagger import Tagger
+from srsadapt.ner.documents import AnnotatedDocument
 from srsadapt.ner.results import Mention, TaggedDocument, Tagging
 from srsadapt.ner.tagged_files import brat_stems, json_lines, pieces_of, write_brat
 from srsadapt.ner.tokens import tokenize
+
+if TYPE_CHECKING:
+    from srsadapt.ner.model.tagger import Tagger
 
 _CHARACTERS_AT_ONCE = 1_000_000
 _LOOK_BACK = 20_000
@@ -33,6 +34,9 @@ def tag(
 
     `output` is a file of JSON lines or, if `format` is brat, a folder.
     """
+    from srsadapt.ner.model.devices import running_on
+    from srsadapt.ner.model.folder import load_tagger
+
     if format not in ("jsonl", "brat") or (format == "brat" and output is None):
         raise InputError('The format is "jsonl", or "brat" together with a folder to write to (-o).')
     paths = files.files_under(inputs, TextFiles.file_names, lambda _: True)
@@ -87,7 +91,7 @@ def _gathered(blocks: Iterable[Block]) -> Iterator[list[Block]]:
     yield some
 
 
-def _mentions(tagger: Tagger, blocks: list[Block]) -> Iterator[tuple[int, Mention]]:
-    found = tagger.predict([tokenize(Document("", text)) for _, _, text in blocks])
+def _mentions(tagger: "Tagger", blocks: list[Block]) -> Iterator[tuple[int, Mention]]:
+    found = tagger.predict([tokenize(AnnotatedDocument("", text)) for _, _, text in blocks])
     for (place, offset, text), entities in zip(blocks, found, strict=True):
         yield from ((place, Mention(offset + e.start, offset + e.end, e.type, e.text_in(text))) for e in entities)

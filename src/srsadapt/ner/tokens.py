@@ -13,7 +13,7 @@ from typing import NamedTuple
 import regex
 
 from srsadapt.corpora.sentences import split_sentences
-from srsadapt.ner.documents import Document, Entity
+from srsadapt.ner.documents import AnnotatedDocument, Entity
 from srsadapt.ner.tags import Run
 
 LONGEST_SENTENCE = 300  # tokens; a longer one is read in parts
@@ -44,7 +44,7 @@ class Tokens(NamedTuple):
         return Entity(((self.starts[run[0]], self.ends[run[1] - 1]),), run[2])
 
 
-def tokenize(document: Document) -> Tokens:
+def tokenize(document: AnnotatedDocument) -> Tokens:
     text = document.text
     parts = (_TOKEN if _BEYOND_LATIN.search(text) else _LATIN_TOKEN).split(text)  # gaps and tokens, in turn
     edges = list(accumulate(map(len, parts)))

@@ -7,10 +7,7 @@ from typing import Any
 
 from srsadapt import files
 from srsadapt.errors import InputError
-from srsadapt.ner.corpus.loading import SPLITS, Corpus, load_corpus
-from srsadapt.ner.model.devices import running_on
-from srsadapt.ner.model.fitting import Fitting
-from srsadapt.ner.model.folder import Origin, save_tagger
+from srsadapt.ner.corpus.loading import SPLITS, AnnotatedCorpus, load_corpus
 from srsadapt.ner.results import SplitSize, TaggerTraining
 from srsadapt.ner.settings import TaggerSettings, tagger_settings
 from srsadapt.progress import log
@@ -33,6 +30,10 @@ def train_tagger(
     **options: Any,
 ) -> TaggerTraining:
     """`corpus` is a name in the catalog, or a path. `options` are the fields of `TaggerSettings`, such as `seed`."""
+    from srsadapt.ner.model.devices import running_on
+    from srsadapt.ner.model.fitting import Fitting
+    from srsadapt.ner.model.folder import Origin, save_tagger
+
     started, folder, settings = time.monotonic(), Path(output).expanduser(), tagger_settings(preset, options)
     if vectors is None and settings.embeddings != "random":
         raise InputError("Name an embedding with --vectors, or train without one: --embeddings random.")
@@ -51,7 +52,7 @@ def train_tagger(
     return TaggerTraining(folder, data.name, _sizes(data), history, best_epoch, time.monotonic() - started, settings)
 
 
-def corpus_to_learn(spec: files.PathLike, settings: TaggerSettings, resplit: bool, split_seed: int) -> Corpus:
+def corpus_to_learn(spec: files.PathLike, settings: TaggerSettings, resplit: bool, split_seed: int) -> AnnotatedCorpus:
     whole = load_corpus(spec, resplit, split_seed)
     types = {entity.type for document in whole.all for entity in document.entities}
     for absent in sorted({*settings.left_out} - types):
@@ -72,12 +73,12 @@ def corpus_to_learn(spec: files.PathLike, settings: TaggerSettings, resplit: boo
     return corpus
 
 
-def run_key(corpus: Corpus, model: Model | None, settings: TaggerSettings) -> str:
+def run_key(corpus: AnnotatedCorpus, model: Model | None, settings: TaggerSettings) -> str:
     """Equal for two runs only if one may stand in for the other."""
     return files.digest(__version__, corpus.key, model.identity if model else "", settings)
 
 
-def _sizes(corpus: Corpus) -> list[SplitSize]:
+def _sizes(corpus: AnnotatedCorpus) -> list[SplitSize]:
     parts = {split: getattr(corpus, split) for split in SPLITS}
     return [
         SplitSize(split, len(part), dict(Counter(e.type for document in part for e in document.entities).most_common()))

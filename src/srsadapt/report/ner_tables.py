@@ -1,7 +1,7 @@
 """Tables about taggers."""
 
 from srsadapt.ner.results import Scores, Spread, TaggerComparison, TaggerEvaluation, TaggerTraining
-from srsadapt.ner.scoring import SCHEMES, Score
+from srsadapt.ner.scoring import SCHEMES, EntityScore
 from srsadapt.report.table import Figure, Table, count, figure, p_figure, span
 
 
@@ -15,7 +15,7 @@ def splits_table(training: TaggerTraining) -> Table:
 
 
 def evaluation_tables(result: TaggerEvaluation) -> list[Table]:
-    def cells(score: Score) -> tuple[Figure, ...]:
+    def cells(score: EntityScore) -> tuple[Figure, ...]:
         return figure(score.precision), figure(score.recall), figure(score.f1)
 
     def of_type(kind: str, scores: Scores) -> tuple[str, ...]:

@@ -26,44 +26,47 @@ _MISSING_SHOWN = 6
 
 def corpus_table(corpus: "Corpus") -> Table:
     tallies = (corpus.documents, corpus.sentences, corpus.tokens)
-    rows = [
-        (label, *(figure(t.get(step), ",") for t in tallies))
-        for step, label in _STEPS.items()
-        if any(t.get(step) for t in tallies)
-    ]
-    notes = [f"Also wrote {path}." for path in corpus.also_written] + [f"Files skipped: {len(corpus.skipped)}."] * bool(
-        corpus.skipped
-    )
+    rows = []
+    for step, label in _STEPS.items():
+        counts = [tally.get(step) for tally in tallies]
+        if any(counts):
+            rows.append([label, *(figure(number, ",") for number in counts)])
+    notes = [f"Also wrote {path}." for path in corpus.also_written]
+    if corpus.skipped:
+        notes.append(f"Files skipped: {len(corpus.skipped)}.")
     return Table(str(corpus.path), ("", "Documents", "Sentences", "Tokens"), rows, "\n".join(notes))
 
 
 def stats_tables(stats: "CorpusStats") -> list[Table]:
     sizes = [figure(size, ",") for size in (stats.lines, stats.tokens, stats.distinct_words, stats.vocabulary)]
+    tables = [Table("Corpus", ("Lines", "Tokens", "Distinct words", f"With {stats.min_count} or more"), [sizes])]
     rows = [
         (
-            *(
-                c.dataset,
-                Figure(f"{c.pairs_covered}/{c.pairs_total}"),
-                figure(c.pairs_covered / max(1, c.pairs_total), ".0%"),
-            ),
-            *(Figure(f"{c.terms_covered}/{c.terms_total}"), ", ".join(list(c.missing_words)[:_MISSING_SHOWN])),
+            coverage.dataset,
+            Figure(f"{coverage.pairs_covered}/{coverage.pairs_total}"),
+            figure(coverage.pairs_covered / max(1, coverage.pairs_total), ".0%"),
+            Figure(f"{coverage.terms_covered}/{coverage.terms_total}"),
+            ", ".join(list(coverage.missing_words)[:_MISSING_SHOWN]),
         )
-        for c in stats.coverage
+        for coverage in stats.coverage
     ]
-    coverage = Table(
-        f"Coverage at a minimum count of {stats.min_count}", ("Set", "Pairs", "Share", "Terms", "Most missed"), rows
-    )
-    return [
-        Table("Corpus", ("Lines", "Tokens", "Distinct words", f"With {stats.min_count} or more"), [sizes]),
-        *[coverage] * bool(rows),
-    ]
+    if rows:
+        header = ("Set", "Pairs", "Share", "Terms", "Most missed")
+        tables.append(Table(f"Coverage at a minimum count of {stats.min_count}", header, rows))
+    return tables
 
 
 def tuning_table(tuning: "Tuning") -> Table:
+    header = ("Rank", "Dimensions", "Window", "Minimum count", "Score", "Model")
     rows = [
-        (*map(count, (rank, t.dim, t.window, t.min_count)), figure(t.score), t.model.name)
-        for rank, t in enumerate(tuning.trials, 1)
+        (
+            count(rank),
+            count(trial.dim),
+            count(trial.window),
+            count(trial.min_count),
+            figure(trial.score),
+            trial.model.name,
+        )
+        for rank, trial in enumerate(tuning.trials, 1)
     ]
-    return Table(
-        f"Ranked by {tuning.criterion}", ("Rank", "Dimensions", "Window", "Minimum count", "Score", "Model"), rows
-    )
+    return Table(f"Ranked by {tuning.criterion}", header, rows)

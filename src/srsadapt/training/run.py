@@ -14,7 +14,7 @@ from srsadapt.executors import thread_count
 from srsadapt.languages import language
 from srsadapt.manifests import read_manifest, write_manifest
 from srsadapt.records import Record
-from srsadapt.training import references
+from srsadapt.training import engines
 from srsadapt.training.native.checkpoint import Checkpoint
 from srsadapt.training.native.engine import train_native
 from srsadapt.training.refining import refine
@@ -62,9 +62,9 @@ def train(
         raise InputError(f"{path} is part of the corpus. Give the model another name, or another folder.")
     lessons, specs = None, files.listed(terminologies)
     if specs:
-        from srsadapt.training import teaching
+        from srsadapt.training import synonyms
 
-        lessons = teaching.read_lessons(
+        lessons = synonyms.read_lessons(
             specs, language(lang or read_manifest(paths[0]).get("settings", {}).get("lang") or "en")
         )
 
@@ -84,7 +84,7 @@ def train(
             raise
     refine(model, settings)
     if lessons:
-        teaching.pull_synonyms_together(model, lessons, tokenizer)
+        synonyms.pull_synonyms_together(model, lessons, tokenizer)
     write_model(model, settings, path, format)
     sources = [
         {"file": str(p), "bytes": p.stat().st_size, "made_with": read_manifest(p).get("settings")} for p in paths
@@ -127,7 +127,7 @@ def _run_engine(corpus: Prepared, settings: Settings, threads: int, checkpoint: 
     if settings.engine == "native":
         model = train_native(corpus, settings, threads, checkpoint)
     else:
-        engine = references.train_gensim if settings.engine == "gensim" else references.train_fasttext
+        engine = engines.train_gensim if settings.engine == "gensim" else engines.train_fasttext
         model = engine(corpus, settings, threads, output)
     if not -Diverged.LIMIT < model.vectors.min() <= model.vectors.max() < Diverged.LIMIT:
         raise Diverged(settings)

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 
 from srsadapt.errors import InputError
 from srsadapt.ner.corpus.lines import numbered_lines
-from srsadapt.ner.corpus.readings import as_annotated
-from srsadapt.ner.documents import Document, Entity
+from srsadapt.ner.corpus.offsets import as_annotated
+from srsadapt.ner.documents import AnnotatedDocument, Entity
 
 _ENTITY = re.compile(r"T\S*\s+(\S+)\s+(\d{1,9}\s+\d{1,9}(?: *; *\d{1,9}\s+\d{1,9})*)(?:\s+(\S.*)?)?")
 _ANNOTATION = re.compile(r"[TREAMN#*]\S*\t|T\d+ ")
 
 
-def read_brat(name: str, text: str, annotations: str) -> Document:
+def read_brat(name: str, text: str, annotations: str) -> AnnotatedDocument:
     entities = []
     for number, line in numbered_lines(annotations):
         if line.startswith("T") and _ANNOTATION.match(line):
@@ -20,7 +20,7 @@ def read_brat(name: str, text: str, annotations: str) -> Document:
                 raise InputError(f"{name}:{number}: an entity is its id, a tab, TYPE START END, a tab and its text.")
             pieces = sorted((int(a), int(b)) for a, b in re.findall(r"(\d+)\s+(\d+)", found[2]))
             entities.append(Entity(tuple(pieces), found[1], found[3]))
-    return Document(name, as_annotated(text, entities), tuple(entities))
+    return AnnotatedDocument(name, as_annotated(text, entities), tuple(entities))
 
 
 def annotation_lines(mentions: Iterable[tuple[int, str, str]]) -> str:

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from srsadapt.errors import InputError
 from srsadapt.ner.corpus.lines import numbered_lines
-from srsadapt.ner.documents import Document, Entity, Span
+from srsadapt.ner.documents import AnnotatedDocument, Entity, Span
 from srsadapt.ner.tags import runs
 
 _TAG = re.compile(r"O|[BIESLU](-.+)?", re.IGNORECASE)
@@ -14,7 +14,7 @@ ROW = re.compile(r"(?m)^\S+[ \t].*(?<!\S)(O|[BIESLU](-\S+)?)[ \t]*\r?$")
 Sentence = list[list[str]]  # its rows
 
 
-def read_conll(name: str, text: str) -> list[Document]:
+def read_conll(name: str, text: str) -> list[AnnotatedDocument]:
     """Unless -DOCSTART- lines divide it, each sentence is a document."""
     documents: list[list[Sentence]] = [[[]]]
     for number, line in numbered_lines(text):
@@ -34,7 +34,7 @@ def read_conll(name: str, text: str) -> list[Document]:
     return [_document(f"{name}#{place}", sentences, int(is_numbered)) for place, sentences in enumerate(kept, 1)]
 
 
-def _document(name: str, sentences: list[Sentence], token: int) -> Document:
+def _document(name: str, sentences: list[Sentence], token: int) -> AnnotatedDocument:
     entities: list[Entity] = []
     spans: list[Span] = []
     for sentence in sentences:
@@ -43,4 +43,4 @@ def _document(name: str, sentences: list[Sentence], token: int) -> Document:
         for first, after, kind in runs([row[-1][0].upper() + row[-1][1:] for row in sentence]):
             entities.append(Entity(((starts[first], starts[after] - 1),), kind or "entity"))
     text = "\n".join(" ".join(row[token] for row in sentence) for sentence in sentences)
-    return Document(name, text, tuple(entities), tuple(spans))
+    return AnnotatedDocument(name, text, tuple(entities), tuple(spans))

@@ -5,13 +5,13 @@ from functools import partial
 
 from srsadapt.corpora import xml
 from srsadapt.errors import InputError
-from srsadapt.ner.corpus.readings import agreement
-from srsadapt.ner.documents import Document, Entity, Span
+from srsadapt.ner.corpus.offsets import agreement
+from srsadapt.ner.documents import AnnotatedDocument, Entity, Span
 
 _OFFSETS = re.compile(r"\d{1,9}-\d{1,9}(;\d{1,9}-\d{1,9})*")
 
 
-def read_ddi(name: str, data: bytes) -> list[Document]:
+def read_ddi(name: str, data: bytes) -> list[AnnotatedDocument]:
     try:
         root = xml.parse(data, "document corpus")
     except xml.BadPiece as error:
@@ -20,7 +20,7 @@ def read_ddi(name: str, data: bytes) -> list[Document]:
     return [_document(f"{name}#{e.get('id')}" if len(elements) > 1 else name, e) for e in elements]
 
 
-def _document(name: str, element: xml.Element) -> Document:
+def _document(name: str, element: xml.Element) -> AnnotatedDocument:
     texts: list[str] = []
     sentences: list[Span] = []
     marks = []
@@ -43,4 +43,4 @@ def _document(name: str, element: xml.Element) -> Document:
         )
 
     # An end is inclusive in 2013 and exclusive in 2011. Only the quoted texts tell which.
-    return Document(name, text, max(read(1), read(0), key=partial(agreement, text)), tuple(sentences))
+    return AnnotatedDocument(name, text, max(read(1), read(0), key=partial(agreement, text)), tuple(sentences))

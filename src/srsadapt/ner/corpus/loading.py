@@ -8,10 +8,10 @@ from pathlib import Path
 
 from srsadapt import catalog, files
 from srsadapt.errors import InputError
-from srsadapt.ner.corpus.members import is_bare
+from srsadapt.ner.corpus.archive import is_bare
 from srsadapt.ner.corpus.reading import check_offsets, read_documents
 from srsadapt.ner.corpus.splitting import stratified
-from srsadapt.ner.documents import Document
+from srsadapt.ner.documents import AnnotatedDocument
 from srsadapt.progress import log
 from srsadapt.text import counted
 
@@ -19,21 +19,21 @@ SPLITS = ("train", "dev", "test")
 
 
 @dataclass(frozen=True)
-class Corpus:
+class AnnotatedCorpus:
     name: str
-    train: list[Document]
-    dev: list[Document]
-    test: list[Document]
+    train: list[AnnotatedDocument]
+    dev: list[AnnotatedDocument]
+    test: list[AnnotatedDocument]
     splits: str  # where they come from, in words
     is_drawn: bool  # whether the test split is
     credit: str
 
     @property
-    def all(self) -> list[Document]:
+    def all(self) -> list[AnnotatedDocument]:
         return [*self.train, *self.dev, *self.test]
 
     @cached_property
-    def to_learn(self) -> tuple[list[Document], list[Document]]:
+    def to_learn(self) -> tuple[list[AnnotatedDocument], list[AnnotatedDocument]]:
         """The training and development documents, less those whose text is in the test under another name."""
         tested = {document.key for document in self.test}
         return [d for d in self.train if d.key not in tested], [d for d in self.dev if d.key not in tested]
@@ -44,12 +44,12 @@ class Corpus:
         parts = (self.train, self.dev, self.test)
         return files.digest(*([(d.key, sorted({(e.pieces, e.type) for e in d.entities})) for d in p] for p in parts))
 
-    def without(self, types: Collection[str]) -> "Corpus":
+    def without(self, types: Collection[str]) -> "AnnotatedCorpus":
         train, dev, test = ([document.without(types) for document in getattr(self, split)] for split in SPLITS)
         return replace(self, train=train, dev=dev, test=test)
 
 
-def load_corpus(spec: files.PathLike, resplit: bool = False, split_seed: int = 0) -> Corpus:
+def load_corpus(spec: files.PathLike, resplit: bool = False, split_seed: int = 0) -> AnnotatedCorpus:
     path = Path(spec).expanduser()
     # A tagger's folder is often called after its corpus.
     is_path = path.exists() and not (str(spec).lower() in catalog.of_kind("ner") and is_bare(path))
@@ -73,13 +73,15 @@ def load_corpus(spec: files.PathLike, resplit: bool = False, split_seed: int = 0
         train, dev = stratified(train, (0.9, 0.1), split_seed)
         splits = f"the corpus's own test set; a tenth of its training set for development, seed {split_seed}"
     credit = f"{entry.citation}. {entry.licence}" if entry else ""
-    return Corpus(entry.name if entry else path.resolve().name, train, dev, test, splits, is_drawn, credit)
+    return AnnotatedCorpus(entry.name if entry else path.resolve().name, train, dev, test, splits, is_drawn, credit)
 
 
-def _without_repeats(documents: list[Document], held_out: list[Document], is_known: bool) -> list[Document]:
+def _without_repeats(
+    documents: list[AnnotatedDocument], held_out: list[AnnotatedDocument], is_known: bool
+) -> list[AnnotatedDocument]:
     """DDI-2011's training folder holds its test documents too, and other corpora have such slips."""
 
-    def identity(document: Document) -> tuple[str, str]:
+    def identity(document: AnnotatedDocument) -> tuple[str, str]:
         return re.split("[/#]", document.name)[-1], document.key
 
     others = set(map(identity, held_out))

@@ -4,15 +4,15 @@ import re
 
 from srsadapt.errors import InputError
 from srsadapt.ner.corpus.lines import numbered_lines
-from srsadapt.ner.corpus.readings import as_annotated
-from srsadapt.ner.documents import Document, Entity
+from srsadapt.ner.corpus.offsets import as_annotated
+from srsadapt.ner.documents import AnnotatedDocument, Entity
 
 PASSAGE = re.compile(r"([^|\t\n]{1,100})\|([ta])\|(.*)")
 _MENTION = re.compile(r"([^\t]+)\t(\d{1,9})\t(\d{1,9})\t([^\t]*)\t([^\t]+)(\t.*)?")
 _RELATION = re.compile(r"[^\t]+\t[^\t\d][^\t]*\t")
 
 
-def read_pubtator(name: str, text: str) -> list[Document]:
+def read_pubtator(name: str, text: str) -> list[AnnotatedDocument]:
     found: list[tuple[str, list[str], list[Entity]]] = []
     for number, line in numbered_lines(text):
         if passage := PASSAGE.fullmatch(line):
@@ -27,5 +27,6 @@ def read_pubtator(name: str, text: str) -> list[Document]:
             )
     # A line end between the two counts as the space does, and keeps the title a sentence of its own.
     return [
-        Document(f"{name}#{key}", as_annotated("\n".join(parts), marks), tuple(marks)) for key, parts, marks in found
+        AnnotatedDocument(f"{name}#{key}", as_annotated("\n".join(parts), marks), tuple(marks))
+        for key, parts, marks in found
     ]

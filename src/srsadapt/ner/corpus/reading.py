@@ -8,8 +8,8 @@ from pathlib import Path
 from srsadapt import progress
 from srsadapt.errors import InputError
 from srsadapt.ner.corpus import brat, conll, ddi, pubtator
-from srsadapt.ner.corpus.members import read_members
-from srsadapt.ner.documents import Document
+from srsadapt.ner.corpus.archive import read_archive
+from srsadapt.ner.documents import AnnotatedDocument
 from srsadapt.progress import log
 from srsadapt.tables import decode
 from srsadapt.text import counted
@@ -24,11 +24,11 @@ _MOST_MISPLACED = 0.1
 _JOINED = re.compile(r"(?i)train[-_+]?dev[^/]*$")  # a file that repeats the training and development ones
 
 
-def read_documents(path: Path) -> list[tuple[str, Document]]:
+def read_documents(path: Path) -> list[tuple[str, AnnotatedDocument]]:
     """Each with the split that its path names, if any."""
     if path.suffix.lower() == ".ann":
         raise InputError(f"{path} is one half of a brat document. Name its folder.")
-    members = read_members(path)
+    members = read_archive(path)
     if any(_split_of(name) == "train" and not _JOINED.search(name) for name in members):
         members = {name: data for name, data in members.items() if not _JOINED.search(name)}
     found = list(progress.track(_documents(members), f"Reading {path.name}"))
@@ -42,12 +42,12 @@ def read_documents(path: Path) -> list[tuple[str, Document]]:
     return [(_split_of(name.partition(root)[2] if root else name), document) for name, document in found]
 
 
-def _documents(members: dict[str, bytes]) -> Iterator[tuple[str, Document]]:
+def _documents(members: dict[str, bytes]) -> Iterator[tuple[str, AnnotatedDocument]]:
     by_lower_name = {name.lower(): name for name in members}
     unread = []
     for name, data in members.items():
         stem, _, suffix = name.lower().rpartition(".")
-        documents: list[Document] = []
+        documents: list[AnnotatedDocument] = []
         if suffix == "ann":
             if not (beside := by_lower_name.get(f"{stem}.txt")):
                 raise InputError(f"{name} has no .txt beside it. Restore the text, or remove the .ann.")
@@ -85,7 +85,7 @@ def _split_of(name: str) -> str:
     return ""
 
 
-def check_offsets(documents: list[Document], is_known: bool) -> None:
+def check_offsets(documents: list[AnnotatedDocument], is_known: bool) -> None:
     entities = [(document, entity) for document in documents for entity in document.entities]
     for document, entity in entities:
         if not all(start < end <= len(document.text) for start, end in entity.pieces):

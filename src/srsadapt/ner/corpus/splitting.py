@@ -4,37 +4,39 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 
-from srsadapt.ner.documents import Document
+from srsadapt.ner.documents import AnnotatedDocument
 
 _STRATUM = 10  # documents
 
 
-def stratified(documents: Sequence[Document], shares: Sequence[float], seed: int) -> list[list[Document]]:
+def stratified(
+    documents: Sequence[AnnotatedDocument], shares: Sequence[float], seed: int
+) -> list[list[AnnotatedDocument]]:
     """Documents are ordered by their rarest type and their counts, and each run of ten is dealt out at random.
 
     File names and their order play no part.
     """
-    copies: dict[str, list[Document]] = {}  # stay together, or the test would hold training text
+    copies: dict[str, list[AnnotatedDocument]] = {}  # stay together, or the test would hold training text
     for document in sorted(documents, key=lambda document: document.key):
         copies.setdefault(document.key, []).append(document)
     totals = Counter(entity.type for document in documents for entity in document.entities)
     rarest_first = sorted(totals, key=lambda kind: (totals[kind], kind))
 
-    def profile(group: list[Document]) -> list[int]:
+    def profile(group: list[AnnotatedDocument]) -> list[int]:
         counts = Counter(entity.type for document in group for entity in document.entities)
         return [-counts[kind] for kind in rarest_first]
 
-    chance, groups = random.Random(seed), list(copies.values())
-    chance.shuffle(groups)
+    rng, groups = random.Random(seed), list(copies.values())
+    rng.shuffle(groups)
     groups.sort(key=profile)
     sizes = [max(1, round(share * len(groups))) for share in shares]
     sizes[0] += len(groups) - sum(sizes)
     turns = [
         part for _, part in sorted(((n + 0.5) / size, part) for part, size in enumerate(sizes) for n in range(size))
     ]
-    parts: list[list[Document]] = [[] for _ in shares]
+    parts: list[list[AnnotatedDocument]] = [[] for _ in shares]
     for start in range(0, len(groups), _STRATUM):
         hand = turns[start : start + _STRATUM]
-        for group, part in zip(groups[start : start + _STRATUM], chance.sample(hand, len(hand)), strict=False):
+        for group, part in zip(groups[start : start + _STRATUM], rng.sample(hand, len(hand)), strict=False):
             parts[part] += group
     return parts

@@ -11,7 +11,7 @@ from safetensors.torch import save
 from srsadapt import files
 
 
-class Checkpoint:
+class TaggerCheckpoint:
     def __init__(
         self, path: Path, key: str, networks: Sequence[torch.nn.Module], optimizer: torch.optim.Optimizer
     ) -> None:

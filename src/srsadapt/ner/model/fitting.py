@@ -10,14 +10,14 @@ import torch
 
 from srsadapt import progress
 from srsadapt.errors import InputError
-from srsadapt.ner.documents import Document
-from srsadapt.ner.lexicon import lexicon_of, no_lexicon
-from srsadapt.ner.model.checkpoint import Checkpoint
-from srsadapt.ner.model.lessons import Lessons
+from srsadapt.ner.documents import AnnotatedDocument
+from srsadapt.ner.model.checkpoint import TaggerCheckpoint
+from srsadapt.ner.model.sampler import Sampler
 from srsadapt.ner.model.tagger import Inventory, Tagger
 from srsadapt.ner.scoring import f1, tallies
 from srsadapt.ner.settings import TaggerSettings
 from srsadapt.ner.tokens import tokenize
+from srsadapt.ner.word_vectors import lexicon_of, no_lexicon
 from srsadapt.progress import log
 from srsadapt.vectors import Model
 
@@ -29,8 +29,8 @@ class Fitting:
 
     def __init__(
         self,
-        train: Sequence[Document],
-        dev: Sequence[Document],
+        train: Sequence[AnnotatedDocument],
+        dev: Sequence[AnnotatedDocument],
         vectors: Model | None,
         settings: TaggerSettings,
         more_words: Collection[str] = (),
@@ -42,9 +42,9 @@ class Fitting:
         types = {entity.type for document in train for entity in document.entities}
         self.tagger = Tagger(settings, Inventory.of(tokens, types, settings), lexicon)
         self._words = self.tagger.words_of([*tokens, *self._dev_tokens])
-        self._lessons = Lessons(train, tokens, self._words, self.tagger.tags)
+        self._lessons = Sampler(train, tokens, self._words, self.tagger.tags)
         both = [*train, *(d.without({e.type for e in d.entities} - types) for d in dev)]
-        self._all_lessons = partial(Lessons, both, tokens + self._dev_tokens, self._words, self.tagger.tags)
+        self._all_lessons = partial(Sampler, both, tokens + self._dev_tokens, self._words, self.tagger.tags)
         self._learner = copy.deepcopy(self.tagger.network).train()
         self._weights = [weight for weight in self._learner.parameters() if weight.requires_grad]
         kind = torch.optim.Adam if settings.optimizer == "adam" else torch.optim.SGD
@@ -54,7 +54,7 @@ class Fitting:
         """The result is each epoch's strict F1 on the development split. A kill during the refit repeats it."""
         network, settings = self.tagger.network, self._settings
         best = copy.deepcopy(network)
-        checkpoint = Checkpoint(checkpoint_path, key, [self._learner, network, best], self._optimizer)
+        checkpoint = TaggerCheckpoint(checkpoint_path, key, [self._learner, network, best], self._optimizer)
         if history := checkpoint.restore():
             log.info("Going on after epoch %d.", len(history))
         while len(history) < settings.epochs and not _has_stalled(history, settings.patience):
@@ -74,13 +74,13 @@ class Fitting:
 
     def train_epoch(self, number: int, label: str) -> None:
         settings = self._settings
-        chance = np.random.default_rng([settings.seed, number])  # so that a resumed run draws the same
-        lessons = self._lessons.epoch(settings, chance)
+        rng = np.random.default_rng([settings.seed, number])  # so that a resumed run draws the same
+        lessons = self._lessons.epoch(settings, rng)
         kept = [weight for weight in self.tagger.network.parameters() if weight.requires_grad]
         with progress.task(label, sum(int(batch.lengths.sum()) for batch in lessons), "tokens") as advance:
             for step, batch in enumerate(lessons, number * len(lessons)):
                 self._optimizer.zero_grad()
-                loss = self._learner.loss(self._words, batch, chance)
+                loss = self._learner.loss(self._words, batch, rng)
                 if not loss.isfinite():
                     raise InputError("Training diverged, and no tagger was saved. Use a lower --rate.")
                 loss.backward()

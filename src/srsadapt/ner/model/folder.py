@@ -12,9 +12,9 @@ from safetensors.numpy import load_file, save
 
 from srsadapt import files
 from srsadapt.errors import InputError
-from srsadapt.ner.lexicon import Lexicon
 from srsadapt.ner.model.tagger import Inventory, Tagger
 from srsadapt.ner.settings import TaggerSettings
+from srsadapt.ner.word_vectors import TaggerVectors
 from srsadapt.version import __version__
 
 TAGGER_FORMAT = 1
@@ -66,7 +66,7 @@ def load_tagger(folder: files.PathLike) -> tuple[Tagger, Origin]:
         files.check_format(path, description["format"], TAGGER_FORMAT)
         arrays = load_file(path.with_name(description["weights"]))
         words = arrays["words"].tobytes().decode().split()
-        lexicon = Lexicon(words, **{name: arrays[name] for name in _LEXICON_ARRAYS}, **description["lexicon"])
+        lexicon = TaggerVectors(words, **{name: arrays[name] for name in _LEXICON_ARRAYS}, **description["lexicon"])
         tagger = Tagger(TaggerSettings(**description["settings"]), Inventory(**description["inventory"]), lexicon)
         weights = {name.partition("/")[2]: torch.from_numpy(array) for name, array in arrays.items() if "/" in name}
         tagger.network.load_state_dict(weights)

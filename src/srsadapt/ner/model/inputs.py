@@ -13,7 +13,7 @@ PADDING, EDGE, _UNKNOWN_LOWER, _UNKNOWN_UPPER, _DIGIT, _UNKNOWN_MARK, FIRST_CHAR
 Sentence = np.ndarray  # a row a token: its word's number, whether it touches the token before, and its tag
 
 
-class Batch(NamedTuple):
+class SentenceBatch(NamedTuple):
     """Time by sentence, the longest first."""
 
     words: np.ndarray
@@ -56,7 +56,9 @@ def _kind(character: str) -> int:
     return _DIGIT if character.isdigit() else _UNKNOWN_MARK
 
 
-def batches(sentences: Sequence[Sentence], most_sentences: int, most_tokens: int) -> Iterator[tuple[list[int], Batch]]:
+def batches(
+    sentences: Sequence[Sentence], most_sentences: int, most_tokens: int
+) -> Iterator[tuple[list[int], SentenceBatch]]:
     """Sentences of like length go together, so that little is padding. Each batch comes with their places."""
     order = sorted(range(len(sentences)), key=lambda place: -len(sentences[place]))
     start = 0
@@ -66,5 +68,8 @@ def batches(sentences: Sequence[Sentence], most_sentences: int, most_tokens: int
         padded = np.zeros((3, longest, len(places)), np.int64)
         for column, place in enumerate(places):
             padded[:, : len(sentences[place]), column] = sentences[place].T
-        yield places, Batch(padded[0], padded[1], padded[2], np.array([len(sentences[place]) for place in places]))
+        yield (
+            places,
+            SentenceBatch(padded[0], padded[1], padded[2], np.array([len(sentences[place]) for place in places])),
+        )
         start += len(places)

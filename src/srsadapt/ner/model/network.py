@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from srsadapt.ner.model import crf
-from srsadapt.ner.model.inputs import PADDING, Batch, Words
+from srsadapt.ner.model.inputs import PADDING, SentenceBatch, Words
 from srsadapt.ner.settings import TaggerSettings
 
 _WINDOW = 4  # characters that the convolution sees at once
@@ -73,44 +73,44 @@ class Network(nn.Module):  # type: ignore[misc]
         self.links = nn.Parameter(torch.zeros(allowed.shape), requires_grad=settings.crf)
         self.register_buffer("barriers", torch.tensor(np.where(allowed, 0, _FORBIDDEN)).float(), persistent=False)
 
-    def forward(self, words: Words, batch: Batch, chance: np.random.Generator | None = None) -> Tensor:
-        """With `chance`, dropout is on. PyTorch's own generator would be shared with runs in other threads."""
+    def forward(self, words: Words, batch: SentenceBatch, rng: np.random.Generator | None = None) -> Tensor:
+        """With `rng`, dropout is on. PyTorch's own generator would be shared with runs in other threads."""
         distinct, inverse = np.unique(batch.words, return_inverse=True)
-        described, places = self._describe(words, distinct, chance), self._tensor(inverse.reshape(batch.words.shape))
+        described, places = self._describe(words, distinct, rng), self._tensor(inverse.reshape(batch.words.shape))
         states = functional.embedding(places, described)
         if self._settings.spacing:
             states = torch.cat([states, self._tensor(batch.touching[..., None]).float()], dim=2)
-        scores = self.output(self._dropped(self.context(states, batch.lengths), chance))
+        scores = self.output(self._dropped(self.context(states, batch.lengths), rng))
         return scores + functional.embedding(places, self.shortcut(described)) if self.shortcut else scores
 
-    def loss(self, words: Words, batch: Batch, chance: np.random.Generator) -> Tensor:
-        scores = self(words, batch, chance)
+    def loss(self, words: Words, batch: SentenceBatch, rng: np.random.Generator) -> Tensor:
+        scores = self(words, batch, rng)
         if self._settings.crf:
             return crf.negative_log_likelihood(scores, self.links + self.barriers, batch.tags, batch.lengths)
         tags = self._tensor(np.where(np.arange(len(scores))[:, None] < batch.lengths, batch.tags, -1).ravel())
         return functional.cross_entropy(scores.flatten(0, 1), tags, ignore_index=-1, reduction="sum")
 
-    def best_tags(self, words: Words, batch: Batch) -> np.ndarray:
+    def best_tags(self, words: Words, batch: SentenceBatch) -> np.ndarray:
         with torch.inference_mode():
             scores, steps = self(words, batch), self.links + self.barriers
         return crf.viterbi(scores.cpu().numpy(), steps.cpu().numpy(), batch.lengths)
 
-    def _describe(self, words: Words, numbers: np.ndarray, chance: np.random.Generator | None) -> Tensor:
+    def _describe(self, words: Words, numbers: np.ndarray, rng: np.random.Generator | None) -> Tensor:
         given, rows = words.vectors[numbers], words.learnt_rows[numbers]
-        if chance:
-            forgotten = chance.random(len(numbers)) < self._settings.word_dropout
+        if rng:
+            forgotten = rng.random(len(numbers)) < self._settings.word_dropout
             given[forgotten], rows[forgotten] = 0, 0
         vectors = self._tensor(given) + self.learnt(self._tensor(rows)) if self.learnt else self._tensor(given)
         if self.spelling:
             vectors = torch.cat([vectors, self.spelling(words.spellings[numbers])], dim=1)
-        return self._dropped(vectors, chance)
+        return self._dropped(vectors, rng)
 
-    def _dropped(self, values: Tensor, chance: np.random.Generator | None) -> Tensor:
+    def _dropped(self, values: Tensor, rng: np.random.Generator | None) -> Tensor:
         """One mask for each word, or for each sentence: drawing one for each token would take a fifth of a step."""
-        if not chance:
+        if not rng:
             return values
         kept = 1 - self._settings.dropout
-        return values * self._tensor((chance.random(values.shape[-2:], np.float32) < kept) / np.float32(kept))
+        return values * self._tensor((rng.random(values.shape[-2:], np.float32) < kept) / np.float32(kept))
 
     def _tensor(self, values: np.ndarray) -> Tensor:
         return torch.as_tensor(values, device=self.links.device)

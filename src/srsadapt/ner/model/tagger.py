@@ -8,13 +8,13 @@ from functools import partial
 import numpy as np
 
 from srsadapt.ner.documents import Entity
-from srsadapt.ner.lexicon import Lexicon
 from srsadapt.ner.model.devices import has_gpu, seeded
 from srsadapt.ner.model.inputs import FIRST_CHARACTER, Words, batches
 from srsadapt.ner.model.network import Network
 from srsadapt.ner.settings import TaggerSettings
 from srsadapt.ner.tags import TagSet, runs
 from srsadapt.ner.tokens import Tokens
+from srsadapt.ner.word_vectors import TaggerVectors
 from srsadapt.text import fold
 
 _TOKENS_AT_ONCE = 4_000
@@ -38,7 +38,7 @@ class Inventory:
 
 
 class Tagger:
-    def __init__(self, settings: TaggerSettings, inventory: Inventory, lexicon: Lexicon) -> None:
+    def __init__(self, settings: TaggerSettings, inventory: Inventory, lexicon: TaggerVectors) -> None:
         self.settings, self.inventory, self.lexicon = settings, inventory, lexicon
         self.tags = TagSet(inventory.types, settings.scheme)
         self._learnt = {word: row for row, word in enumerate(inventory.words, 1)}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from srsadapt import catalog, files
 from srsadapt.errors import InputError
-from srsadapt.ner.corpus.members import is_bare
+from srsadapt.ner.corpus.archive import is_bare
 
 
 class Inputs:

@@ -17,7 +17,7 @@ _PACKED = re.compile(r"(?i)\.(gz|bz2|xz|zst)$")
 _HIDDEN = re.compile(r"(^|/)(\.[^./]|__MACOSX)")
 
 
-def read_members(path: Path) -> dict[str, bytes]:
+def read_archive(path: Path) -> dict[str, bytes]:
     """Unpacked, by their paths inside it."""
     found: dict[str, bytes] = {}
     room = MAX_BYTES

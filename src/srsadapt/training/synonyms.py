@@ -19,7 +19,7 @@ _MOST_NAMES = 12
 
 
 @dataclass
-class Lessons:
+class Synonyms:
     lines: list[str]  # to train on with the corpus: a concept's names and definition, or a brand and its ingredient
     synonyms: list[list[str]]
 
@@ -27,8 +27,8 @@ class Lessons:
         return ("\n".join(self.lines[start : start + 5_000]) for start in range(0, len(self.lines), 5_000))
 
 
-def read_lessons(specs: Sequence[str], lang: Language) -> Lessons:
-    lessons = Lessons([], [])
+def read_lessons(specs: Sequence[str], lang: Language) -> Synonyms:
+    lessons = Synonyms([], [])
     generics: set[str] = set()
     brands: dict[str, tuple[str, str]] = {}
     for terminology in open_terminologies(specs, lang):
@@ -52,7 +52,7 @@ def read_lessons(specs: Sequence[str], lang: Language) -> Lessons:
     return lessons
 
 
-def pull_synonyms_together(model: Trained, lessons: Lessons, tokenizer: Tokenizer) -> None:
+def pull_synonyms_together(model: Trained, lessons: Synonyms, tokenizer: Tokenizer) -> None:
     """Move each word that is a name by itself towards its synonyms: the rarer the word, the further."""
     rank = {word: place for place, word in enumerate(model.words)}
     meanings: dict[int, list[list[int]]] = defaultdict(list)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from srsadapt.ner.documents import Document
-from srsadapt.ner.model.inputs import Batch, Sentence, Words, batches
+from srsadapt.ner.documents import AnnotatedDocument
+from srsadapt.ner.model.inputs import Sentence, SentenceBatch, Words, batches
 from srsadapt.ner.settings import TaggerSettings
 from srsadapt.ner.tags import Run, TagSet
 from srsadapt.ner.tokens import Tokens
@@ -15,8 +15,10 @@ _TOKENS_A_SENTENCE = 40  # longer sentences come in smaller batches
 _FEWEST_STEPS = 50  # and so does a small corpus, or an epoch would teach little
 
 
-class Lessons:
-    def __init__(self, documents: Sequence[Document], tokenized: Sequence[Tokens], words: Words, tags: TagSet) -> None:
+class Sampler:
+    def __init__(
+        self, documents: Sequence[AnnotatedDocument], tokenized: Sequence[Tokens], words: Words, tags: TagSet
+    ) -> None:
         self._marked: list[tuple[Sentence, list[Run]]] = []
         self._empty: list[Sentence] = []
         names: dict[str, dict[bytes, Sentence]] = {}
@@ -37,20 +39,20 @@ class Lessons:
                     names.setdefault(kind, {})[name[:, 0].tobytes()] = name
         self._names = {kind: list(distinct.values()) for kind, distinct in names.items()}
 
-    def epoch(self, settings: TaggerSettings, chance: np.random.Generator) -> list[Batch]:
-        sentences = [self._swapped(*marked, settings.swap, chance) for marked in self._marked]
+    def epoch(self, settings: TaggerSettings, rng: np.random.Generator) -> list[SentenceBatch]:
+        sentences = [self._swapped(*marked, settings.swap, rng) for marked in self._marked]
         share = settings.empty_ratio * len(self._marked) / max(1, len(self._empty))
-        sentences += [sentence for sentence in self._empty if chance.random() < share]
-        shuffled = [sentences[place] for place in chance.permutation(len(sentences))]
+        sentences += [sentence for sentence in self._empty if rng.random() < share]
+        shuffled = [sentences[place] for place in rng.permutation(len(sentences))]
         size = min(settings.batch, max(4, len(shuffled) // _FEWEST_STEPS))
         found = [batch for _, batch in batches(shuffled, size, size * _TOKENS_A_SENTENCE)]
-        return [found[place] for place in chance.permutation(len(found))]
+        return [found[place] for place in rng.permutation(len(found))]
 
-    def _swapped(self, sentence: Sentence, entities: list[Run], share: float, chance: np.random.Generator) -> Sentence:
+    def _swapped(self, sentence: Sentence, entities: list[Run], share: float, rng: np.random.Generator) -> Sentence:
         """Each distinct name is as likely as another, so the rare ones, which are most like new ones, are seen more."""
         for first, after, kind in reversed(entities):
-            if chance.random() < share:
-                name = self._names[kind][chance.integers(len(self._names[kind]))].copy()
+            if rng.random() < share:
+                name = self._names[kind][rng.integers(len(self._names[kind]))].copy()
                 name[0, 1] = sentence[first, 1]
                 sentence = np.concatenate([sentence[:first], name, sentence[after:]])
         return sentence

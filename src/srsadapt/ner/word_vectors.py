@@ -22,7 +22,7 @@ _BANDS = (0, 300, 2_000, 6_000, 15_000, 35_000, 70_000)
 
 
 @dataclass
-class Lexicon:
+class TaggerVectors:
     """Look-up is as in `benchmark`: case-folded, the most frequent spelling winning, then n-grams."""
 
     words: list[str]
@@ -83,22 +83,22 @@ class Lexicon:
         return open_model(self.encoder)
 
 
-def no_lexicon(dim: int) -> Lexicon:
-    return Lexicon([], np.empty((0, dim), np.float16), np.zeros(dim, np.float32))
+def no_lexicon(dim: int) -> TaggerVectors:
+    return TaggerVectors([], np.empty((0, dim), np.float16), np.zeros(dim, np.float32))
 
 
-def lexicon_of(model: Model, needed: Collection[str]) -> Lexicon:
+def lexicon_of(model: Model, needed: Collection[str]) -> TaggerVectors:
     """The model's commonest single words, and any of `needed` that it has further down."""
     wanted = {key_form(word, True) for word in needed}
     if isinstance(model, Encoder):
         words = sorted(wanted)
         rows = unit(model.encode(words))
-        return Lexicon(words, rows.astype(np.float16), rows.mean(axis=0), encoder=f"hf:{model.source}")
+        return TaggerVectors(words, rows.astype(np.float16), rows.mean(axis=0), encoder=f"hf:{model.source}")
     assert isinstance(model, WordModel)
     spellings, rows = _single_words(model, wanted)
     scale = np.abs(rows).max() or 1
     rows /= scale
-    lexicon = Lexicon(list(spellings), rows.astype(np.float16), rows[:20_000].mean(axis=0))
+    lexicon = TaggerVectors(list(spellings), rows.astype(np.float16), rows[:20_000].mean(axis=0))
     if subwords := model.subwords():
         lexicon.ngrams = (subwords.shortest, subwords.longest, len(subwords.rows))
         encoded = [word.encode() for word in spellings.values()]
