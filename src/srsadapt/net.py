@@ -3,29 +3,55 @@
 import ipaddress
 import logging
 import os
+import re
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any, ParamSpec, TypeVar
 from urllib.parse import quote, urlsplit
 
 import requests
 from pyrate_limiter import Duration, Limiter, Rate
 from requests.adapters import HTTPAdapter
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential
-from urllib3.util import Retry
 
 from srsadapt.errors import InputError, SourceError
 from srsadapt.version import __version__
 
-T = TypeVar("T")
+P = ParamSpec("P")
 R = TypeVar("R")
 
 CONNECT_SECONDS = 3.0
 RETRIES = 3
 BACKOFF_SECONDS = 1.0
 _LONGEST_RETRY_AFTER = 120
+_PASSING_STATUSES = (429, 500, 502, 503, 504, 529)  # the last is DeepL's "too many requests"
 _ADVICE = {401: "; check the key", 403: "; check the key", 429: "; wait a while", 456: "; the quota is used up"}
+
+
+class PassingFailure(SourceError):
+    """A failure that another try may not meet."""
+
+    def __init__(self, problem: str, retry_after: str = "") -> None:
+        super().__init__(problem)
+        self.wait_seconds = min(int(retry_after), _LONGEST_RETRY_AFTER) if retry_after.isdecimal() else 0
+
+
+class BadReply(PassingFailure):
+    """A failure that came under HTTP 200."""
+
+
+class Unreachable(PassingFailure):
+    """No reply at all came from a host."""
+
+
+class Refusal(SourceError):
+    """An HTTP status that the same call would get again."""
+
+    def __init__(self, problem: str, status: int = 0) -> None:
+        super().__init__(problem)
+        self.status = status
 
 
 def _without_queries(record: logging.LogRecord) -> bool:
@@ -85,6 +111,41 @@ def key_from_environment(variable: str, *, required: bool = True) -> str:
     return key
 
 
+@dataclass(frozen=True)
+class ModelEndpoint:
+    """A model behind an OpenAI-compatible API, as users write it: MODEL@URL."""
+
+    model: str
+    base: str
+    api_version: str = ""  # Azure's addresses carry one
+
+    @classmethod
+    def parse(cls, text: str) -> "ModelEndpoint":
+        model, at, rest = text.partition("@http")
+        if not (model and at):
+            raise InputError("Give the model and its address as MODEL@URL, such as qwen3@http://localhost:8080/v1.")
+        address, api_version = f"http{rest}", ""
+        versioned = re.fullmatch(r"([^?]*)\?api-version=([\w.-]+)", address)
+        if versioned:
+            address, api_version = versioned.groups()
+        base = service_url(address).removesuffix("/chat/completions").removesuffix("/embeddings")
+        return cls(model, base if urlsplit(base).path else f"{base}/v1", api_version)
+
+    def url(self, path: str) -> str:
+        """The address of a method, such as "embeddings"."""
+        query = f"?api-version={self.api_version}" if self.api_version else ""
+        return f"{self.base}/{path.strip('/')}{query}"
+
+    def headers(self, key_variable: str) -> dict[str, str]:
+        key = key_from_environment(key_variable, required=False)
+        # OpenAI's key is often set for other programs, and must not go to whichever server is named here.
+        if not key and self.base.startswith("https://api.openai.com/"):
+            key = key_from_environment("OPENAI_API_KEY")
+        if not key:
+            return {}
+        return {"api-key": key} if self.api_version else {"Authorization": f"Bearer {key}"}
+
+
 class Pace:
     """At most so many calls a second, evenly spread, across threads."""
 
@@ -93,11 +154,6 @@ class Pace:
 
     def wait(self) -> None:
         self._limiter.try_acquire()
-
-
-class _PatientRetry(Retry):
-    def get_backoff_time(self) -> float:
-        return max(self.backoff_factor, super().get_backoff_time())  # urllib3 makes its first retry at once
 
 
 class _GuardedAdapter(HTTPAdapter):
@@ -112,21 +168,11 @@ class Client:
     def __init__(
         self, *, per_second: float | None = None, seconds: float = 15, retry: bool = True, contact: str = ""
     ) -> None:
-        policy = _PatientRetry(
-            total=RETRIES if retry else 0,
-            connect=int(retry),
-            read=int(retry),
-            backoff_factor=BACKOFF_SECONDS,
-            status_forcelist=(429, 500, 502, 503, 504),
-            allowed_methods=None,
-            raise_on_status=False,
-            retry_after_max=_LONGEST_RETRY_AFTER,
-        )
         self._session = requests.Session()
-        operator = quote(contact or os.environ.get("SRSADAPT_CONTACT", ""), safe="@:/+ ")
-        self._session.headers["User-Agent"] = f"srsadapt/{__version__}" + f" ({operator})" * bool(operator)
+        self._session.headers["User-Agent"] = _user_agent(contact)
         for scheme in ("http://", "https://"):
-            self._session.mount(scheme, _GuardedAdapter(max_retries=policy))
+            self._session.mount(scheme, _GuardedAdapter())
+        self._retry = retry
         self._pace = Pace(per_second) if per_second else None
         self._timeout = (CONNECT_SECONDS, answer_seconds(seconds))
 
@@ -134,49 +180,70 @@ class Client:
     def open(self, method: str, url: str, missing: Collection[int] = (), **options: Any) -> Iterator[requests.Response]:
         """A reply whose status is a success or one of `missing`."""
         require_reachable(url)
-        host = urlsplit(url).hostname
-        if self._pace:
-            self._pace.wait()
-        try:
-            with self._session.request(method, url, timeout=self._timeout, **options) as reply:
-                if not reply.ok and reply.status_code not in missing:
-                    raise SourceError(f"{host} answered HTTP {reply.status_code}{_ADVICE.get(reply.status_code, '')}")
-                yield reply
-                return
-        except requests.JSONDecodeError:
-            failure = SourceError(f"{host} sent a reply that is cut short or is not JSON")
-        except requests.RequestException as error:
-            failure = Unreachable(f"{host} {'timed out' if 'timed out' in str(error) else 'could not be reached'}")
-        raise failure from None  # the cause quotes the URL, key and all
+        send = with_retries(self._send) if self._retry else self._send
+        with send(method, url, missing, options) as reply, _naming_failure(url):
+            yield reply
 
     def json(self, method: str, url: str, missing: Collection[int] = (), **options: Any) -> Any:
         """The decoded reply, or None if its status is one of `missing`."""
         with self.open(method, url, missing, **options) as reply:
             return None if reply.status_code in missing else reply.json()
 
+    def _send(self, method: str, url: str, missing: Collection[int], options: dict[str, Any]) -> requests.Response:
+        if self._pace:
+            self._pace.wait()
+        with _naming_failure(url):
+            reply = self._session.request(method, url, timeout=self._timeout, **options)
+        if reply.ok or reply.status_code in missing:
+            return reply
+        reply.close()
+        problem = f"{urlsplit(url).hostname} answered HTTP {reply.status_code}{_ADVICE.get(reply.status_code, '')}"
+        if reply.status_code in _PASSING_STATUSES:
+            raise PassingFailure(problem, reply.headers.get("Retry-After", ""))
+        raise Refusal(problem, reply.status_code)
 
-def with_retries(call: Callable[[T], R], failure: type[SourceError] = SourceError) -> Callable[[T], R]:
-    """For services that fail under HTTP 200, or are called through a library that has no retries."""
+
+def _user_agent(contact: str) -> str:
+    """Wikimedia turns away a client that says neither what it is for nor who runs it."""
+    operator = quote(contact or os.environ.get("SRSADAPT_CONTACT", ""), safe="@:/+ ")
+    about = operator or "translates medical word-pair benchmarks"
+    return f"srsadapt/{__version__} ({about}) python-requests/{requests.__version__}"
+
+
+@contextmanager
+def _naming_failure(url: str) -> Iterator[None]:
+    """The library's own errors quote the URL, key and all."""
+    host = urlsplit(url).hostname
+    try:
+        yield
+    except requests.JSONDecodeError:
+        raise SourceError(f"{host} sent a reply that is cut short or is not JSON") from None
+    except requests.RequestException as error:
+        what_happened = "timed out" if "timed out" in str(error) else "could not be reached"
+        raise Unreachable(f"{host} {what_happened}") from None
+
+
+def with_retries(call: Callable[P, R], failure: type[SourceError] = PassingFailure) -> Callable[P, R]:
+    """The one way of trying again: after a growing pause, or as long a one as the service asks for."""
+
+    def error_of(state: RetryCallState) -> BaseException | None:
+        return state.outcome.exception() if state.outcome else None
 
     def has_tried_enough(state: RetryCallState) -> bool:
         # Silence gets one more try only, so that a machine with no network hears of it within seconds.
-        silent = state.outcome and isinstance(state.outcome.exception(), Unreachable)
-        return state.attempt_number > (1 if silent else RETRIES)
+        retries = 1 if isinstance(error_of(state), Unreachable) else RETRIES
+        return state.attempt_number > retries
 
-    waits = wait_exponential(BACKOFF_SECONDS)
-    return Retrying(retry=retry_if_exception_type(failure), wait=waits, stop=has_tried_enough, reraise=True).wraps(call)
+    def pause(state: RetryCallState) -> float:
+        error = error_of(state)
+        asked = error.wait_seconds if isinstance(error, PassingFailure) else 0
+        return max(asked, wait_exponential(BACKOFF_SECONDS)(state))
+
+    return Retrying(retry=retry_if_exception_type(failure), wait=pause, stop=has_tried_enough, reraise=True).wraps(call)
 
 
 def heed_retry_after(header: str) -> None:
-    time.sleep(min(int(header), _LONGEST_RETRY_AFTER) if header.isdecimal() else 0)
-
-
-class BadReply(SourceError):
-    """A failure that came under HTTP 200."""
-
-
-class Unreachable(SourceError):
-    """No reply at all came from a host."""
+    time.sleep(PassingFailure("", header).wait_seconds)
 
 
 @contextmanager

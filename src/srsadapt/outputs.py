@@ -29,6 +29,7 @@ class Output(StrEnum):
     PLOT = "plot"
     OUTLIER_GROUPS = "file of outlier groups"
     TAGGER = "tagger"
+    TAGGER_RUN = "run of a comparison"
     TAGGED_TEXT = "tagged text"
     TUNING = "tuning result"
     STUDY = "study result"
@@ -74,7 +75,7 @@ def refusal(path: Path, kind: Output) -> InputError:
 def write(contents: Mapping[Path, str | bytes], kind: Output) -> None:
     """Write claimed files, all or none, with their receipts."""
     encoded = {path: content.encode() if isinstance(content, str) else content for path, content in contents.items()}
-    _add_receipts({path: hashlib.sha256(data).hexdigest() for path, data in encoded.items()}, kind)
+    add_receipts({path: hashlib.sha256(data).hexdigest() for path, data in encoded.items()}, kind)
     files.write_together(encoded)
 
 
@@ -83,12 +84,21 @@ def writing(path: Path, kind: Output) -> Iterator[Path]:
     """Like `files.atomic_path`, for a claimed file that is too large to hold, or that a library writes."""
     with files.atomic_path(path) as partial:
         yield partial
-        _add_receipts({path: files.sha256(partial)}, kind)
+        add_receipts({path: files.sha256(partial)}, kind)
 
 
 def adopt(paths: Iterable[Path], kind: Output) -> None:
     """Give receipts to files that were written on a command's behalf, by the commands that it runs."""
-    _add_receipts({path: files.sha256(path) for path in paths}, kind)
+    add_receipts({path: files.sha256(path) for path in paths}, kind)
+
+
+def adopt_older(paths: Iterable[Path], kind: Output) -> None:
+    """Give receipts to outputs from before there were any: those in a folder that has none of this kind."""
+    prefix = _receipt(kind, "")
+    existing = [path for path in paths if path.is_file()]
+    folders = {path.parent for path in existing}
+    known = {folder for folder in folders if any(receipt.startswith(prefix) for receipt in _receipts_in(folder))}
+    adopt([path for path in existing if path.parent not in known], kind)
 
 
 def _identity(source: files.PathLike) -> tuple[int, int] | None:
@@ -122,7 +132,7 @@ def _receipts_in(folder: Path) -> set[str]:
     return set(ledger.read_text("ascii", "replace").splitlines()) if ledger.is_file() else set()
 
 
-def _add_receipts(digests: Mapping[Path, str], kind: Output) -> None:
+def add_receipts(digests: Mapping[Path, str], kind: Output) -> None:
     """Receipts go first and are only ever appended, so neither a kill nor a second command can orphan a file."""
     by_folder: dict[Path, set[str]] = {}
     for path, sha256 in digests.items():

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from srsadapt.adapt.findings import Evidence, Finding, Suggestion
 from srsadapt.adapt.store.curation import Curation
-from srsadapt.adapt.store.evidence import Evidence, Finding, Suggestion, read_findings
+from srsadapt.adapt.store.evidence import read_findings
 from srsadapt.adapt.store.journal import ADJUDICATOR, Entry, Journal
 from srsadapt.adapt.store.project import Policy
 from srsadapt.adapt.store.proposals import Proposal, Proposals
@@ -89,7 +90,9 @@ class State:
         wordings = {finding.evidence.validated: finding.evidence.source}
         for proposal in self.proposals.get(term.id, ()):
             wordings.setdefault(proposal.translation, proposal.translator)
-        return finding._replace(suggestions=tuple(Suggestion(*item) for item in wordings.items() if item[0]))
+        return finding._replace(
+            suggestions=tuple(Suggestion(text, source) for text, source in wordings.items() if text)
+        )
 
     def sides(self, source: SourcePair) -> tuple[TermState, TermState]:
         return self.terms[source.terms[0].id], self.terms[source.terms[1].id]

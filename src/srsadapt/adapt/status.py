@@ -4,9 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from srsadapt import files
+from srsadapt.adapt.findings import Evidence
 from srsadapt.adapt.state import OPEN, STATUSES, State, TermState
 from srsadapt.adapt.store.curation import Curation
-from srsadapt.adapt.store.evidence import Evidence
+from srsadapt.adapt.term_warnings import worded
 from srsadapt.errors import InputError
 from srsadapt.records import Record
 from srsadapt.text import fold
@@ -82,9 +83,9 @@ def summarise(state: State, wanted: str | None = None) -> Status:
 def warnings_of(state: State, term: TermState, wording: str, *, twins: bool = True) -> str:
     """What to look out for when `wording` is put forward for a term."""
     evidence = term.finding.evidence
-    found = [suggestion.warnings for suggestion in term.finding.suggestions if suggestion.text == wording]
+    found = [worded(suggestion.warnings) for suggestion in term.finding.suggestions if suggestion.text == wording]
     if wording == term.proposal:
-        found.append(evidence.warnings)
+        found.append(worded(evidence.warnings))
     if twins and term.term.id in state.twins:
         others = ", ".join(list(dict.fromkeys(state.twins[term.term.id]))[:3])
         found.append(
@@ -128,10 +129,12 @@ def _history(state: State, term: TermState) -> list[Event]:
         for p in state.proposals.get(term.term.id, ())
     ]
     events += [
-        Event(text, "", "checks", "suggest", "; ".join(filter(None, (f"{s.text} [{s.evidence}]", s.warnings))))
+        Event(text, "", "checks", "suggest", "; ".join(filter(None, (f"{s.text} [{s.evidence}]", worded(s.warnings)))))
         for s in term.finding.suggestions
     ]
-    events.append(Event(text, "", "checks", "found", "; ".join(filter(None, (evidence.reason, evidence.warnings)))))
+    events.append(
+        Event(text, "", "checks", "found", "; ".join(filter(None, (evidence.reason, worded(evidence.warnings)))))
+    )
     for entry in state.journal.entries:
         if entry.id == term.term.id:
             remarks = (entry.value, entry.note and f"note: {entry.note}", "taken back" * state.journal.is_undone(entry))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from srsadapt import files, progress
+from srsadapt.adapt.findings import Finding
 from srsadapt.adapt.judge.lookup import Dossier, Lookup
 from srsadapt.adapt.judge.verdicts import judge
 from srsadapt.adapt.plan import Options, make_plan, open_translators
@@ -13,7 +14,7 @@ from srsadapt.adapt.review.exporting import write_review_sheet
 from srsadapt.adapt.state import State
 from srsadapt.adapt.status import Status, TermStatus, summarise
 from srsadapt.adapt.store.curation import Curation
-from srsadapt.adapt.store.evidence import Finding, read_findings, write_findings
+from srsadapt.adapt.store.evidence import read_findings, write_findings
 from srsadapt.adapt.store.proposals import Answer, Proposals
 from srsadapt.adapt.store.sources import write_sources
 from srsadapt.errors import SourceError

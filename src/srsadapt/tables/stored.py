@@ -18,6 +18,14 @@ def to_tsv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return delimited([columns, *rows])
 
 
+def stored_columns(path: Path) -> list[str]:
+    """The header of a stored table, or nothing if there is no file yet."""
+    if not path.exists():
+        return []
+    with path.open("rb") as file:
+        return file.readline().decode("utf-8-sig", "replace").rstrip("\r\n").split("\t")
+
+
 def read_stored(path: Path, columns: Sequence[str], *, may_be_torn: bool = False) -> list[list[str]]:
     """The rows of a stored table, or none if there is no file yet.
 

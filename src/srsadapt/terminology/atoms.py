@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from srsadapt.languages import Language, profile_of
 from srsadapt.terminology.model import Concept, Lexicon, Name
 from srsadapt.text import clean, match_key
 
@@ -23,6 +24,13 @@ class Atom(NamedTuple):
     source: str
     term_type: str
     text: str
+
+
+def umls_code(lang: Language) -> str:
+    """UMLS names most languages by ISO 639-2."""
+    import langcodes
+
+    return profile_of(lang).services.umls or langcodes.get(lang.code).to_alpha3(variant="B").upper()
 
 
 def to_concept(

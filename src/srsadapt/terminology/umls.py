@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from srsadapt import files
-from srsadapt.languages import Language, umls_code
+from srsadapt.languages import Language
 from srsadapt.progress import log
 from srsadapt.terminology import rrf
-from srsadapt.terminology.atoms import Atom, note_drugs, to_concept
+from srsadapt.terminology.atoms import Atom, note_drugs, to_concept, umls_code
 from srsadapt.terminology.model import Concept, Lexicon, Query
 
 # MRCONSO's columns

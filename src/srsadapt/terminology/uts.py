@@ -9,9 +9,9 @@ from typing import Any
 
 from srsadapt import files, net
 from srsadapt.errors import SourceError
-from srsadapt.languages import Language, umls_code
+from srsadapt.languages import Language
 from srsadapt.parallel import ask_each
-from srsadapt.terminology.atoms import Atom, note_drugs, to_concept
+from srsadapt.terminology.atoms import Atom, note_drugs, to_concept, umls_code
 from srsadapt.terminology.model import Concept, Lexicon, Query
 from srsadapt.text import match_key
 

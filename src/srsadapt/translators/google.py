@@ -30,7 +30,7 @@ class Google:
         if self._code not in GOOGLE_LANGUAGES_TO_CODES.values():
             raise SourceError(f'Google does not offer the language "{self._code}"')
         net.require_reachable(self._url)
-        return ask_each(net.with_retries(self._ask), requests, _WORKERS)
+        return ask_each(net.with_retries(self._ask, SourceError), requests, _WORKERS)
 
     def _ask(self, request: Request) -> str:
         self._pace.wait()

@@ -12,6 +12,7 @@ from srsadapt.adapt.judge.cognates import is_cognate
 from srsadapt.adapt.judge.lookup import Dossier
 from srsadapt.adapt.judge.usage import Usage
 from srsadapt.adapt.store.proposals import Proposal
+from srsadapt.adapt.term_warnings import TermWarning, WarningKind
 from srsadapt.languages import Language
 from srsadapt.terminology import Concept
 from srsadapt.text import fold, signs, unaccent, words
@@ -27,7 +28,7 @@ class Candidate:
     doubtful: list[str] = field(default_factory=list)  # that have it unapproved or untagged
     cognate: bool = False
     uses: int = 0
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[TermWarning] = field(default_factory=list)
     faults: int = 0  # the warnings that would stand even if a terminology had the wording
 
     @property
@@ -111,11 +112,14 @@ def _best_spelling(names: list[str], entry: Candidate) -> str:
     return best.lower() if best.isupper() and len(best) > 5 else best
 
 
-def _warnings(english: str, wording: str, lang: Language, vouched: bool) -> list[str]:
+def _warnings(english: str, wording: str, lang: Language, vouched: bool) -> list[TermWarning]:
     left = checks.leftover_english(english, wording, lang, vouched=vouched)
-    warnings = [f"English may be left in it ({', '.join(left)})" if left else ""]
-    warnings += [checks.prefix_warning(english, wording, lang), checks.number_warning(english, wording)]
-    return [warning for warning in warnings if warning]
+    details = {
+        WarningKind.ENGLISH: ", ".join(left),
+        WarningKind.PREFIX: checks.prefix_warning(english, wording, lang),
+        WarningKind.NUMBERS: checks.number_warning(english, wording),
+    }
+    return [TermWarning(kind, detail) for kind, detail in details.items() if detail]
 
 
 def _is_worth_showing(entry: Candidate) -> bool:

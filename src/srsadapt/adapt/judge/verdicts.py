@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from srsadapt import progress
+from srsadapt.adapt.domain import Grounds, IsBrand
+from srsadapt.adapt.findings import SUGGESTIONS, Evidence, Finding, Suggestion
 from srsadapt.adapt.judge.candidates import Candidate, Ranker, concepts_of, gather
 from srsadapt.adapt.judge.lookup import Dossier
 from srsadapt.adapt.judge.repair import singular
 from srsadapt.adapt.judge.usage import measure_usage
-from srsadapt.adapt.store.evidence import SUGGESTIONS, Evidence, Finding, Suggestion
 from srsadapt.adapt.store.proposals import Proposal
+from srsadapt.adapt.term_warnings import TermWarning, WarningKind
 from srsadapt.languages import Language
 from srsadapt.terminology import kind_of
 from srsadapt.text import fold
@@ -60,13 +62,13 @@ def validated(ranked: Sequence[Candidate]) -> Candidate | None:
 class _Case:
     def __init__(self, dossier: Dossier, ranked: list[Candidate]) -> None:
         self.dossier = dossier
-        self.warnings = []
+        self.warnings: list[TermWarning] = []
         if dossier.brand and not dossier.is_brand:
-            self.warnings.append(f"likely a brand: {dossier.brand.reason}")
+            self.warnings.append(TermWarning(WarningKind.LIKELY_BRAND, dossier.brand.reason))
         if dossier.broader:
-            self.warnings.append(f'its CUI is broader than the term: it stands for "{dossier.broader}"')
+            self.warnings.append(TermWarning(WarningKind.BROADER_CONCEPT, dossier.broader))
         if not dossier.certain:
-            self.warnings.append(f'taken for a misspelling of "{dossier.english}"')
+            self.warnings.append(TermWarning(WarningKind.MISSPELLING, dossier.english))
         self.winner = None if self.warnings else validated(ranked)
         self.ranked = sorted(ranked, key=lambda entry: entry is not self.winner)
 
@@ -79,20 +81,19 @@ class _Case:
             read_as=dossier.english if dossier.english != dossier.term.text else "",
             type="drug" if dossier.is_brand else dossier.term.type or kind_of(own) or kind_of(dossier.concepts),
             validated=self.winner.text if self.winner else "",
-            brand=brand.certainty if brand else "",
+            grounds=Grounds.APPROVED_NAME if self.winner else Grounds.NONE,
+            brand=IsBrand(brand.certainty) if brand else IsBrand.NO,
             ingredient=brand.ingredient if brand else "",
             source=source,
             reason=self._reason(lang),
-            warnings="; ".join(self.warnings),
+            warnings=tuple(self.warnings),
             unchecked=", ".join(dossier.unchecked),
         )
         return Finding(
             evidence,
             concept=next((concept.english[0] for concept in own if concept.english), ""),
             semantic_type=next((concept.semantic_type for concept in own if concept.semantic_type), ""),
-            suggestions=tuple(
-                Suggestion(c.text, c.describe(), "; ".join(c.warnings)) for c in self.ranked[:SUGGESTIONS]
-            ),
+            suggestions=tuple(Suggestion(c.text, c.describe(), tuple(c.warnings)) for c in self.ranked[:SUGGESTIONS]),
         )
 
     def _reason(self, lang: Language) -> str:
@@ -131,7 +132,7 @@ def _warn_of_shared_words(cases: Sequence[_Case]) -> None:
         settled = [case for case in group if case.winner]
         for case, rivals in [(case, _rivals(case, settled if case.winner else group)) for case in group]:
             if rivals:
-                case.warnings.append(f"the same word is proposed for another concept: {', '.join(rivals)}")
+                case.warnings.append(TermWarning(WarningKind.SHARED_WORDING, ", ".join(rivals)))
                 case.winner = None
 
 

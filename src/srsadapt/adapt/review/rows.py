@@ -7,6 +7,7 @@ from srsadapt.adapt.state import OPEN, State, TermState, status_of
 from srsadapt.adapt.status import warnings_of
 from srsadapt.adapt.store.exports import Offer
 from srsadapt.adapt.store.journal import Entry
+from srsadapt.adapt.term_warnings import worded
 from srsadapt.errors import InputError
 from srsadapt.text import fold, slug
 
@@ -60,7 +61,7 @@ def _row(state: State, term: TermState, status: str, blind: bool) -> SheetRow:
     is_brand = status == "brand" or (evidence.brand == "yes" and status not in ("reviewed", "conflict"))
     offered = [*_wordings(state, term, shown, is_brand, blind), "", "", ""][:3]
     support = {suggestion.text: suggestion.evidence for suggestion in finding.suggestions}
-    doubts = {suggestion.text: suggestion.warnings for suggestion in finding.suggestions}
+    doubts = {suggestion.text: worded(suggestion.warnings) for suggestion in finding.suggestions}
     warnings = [warnings_of(state, term, offered[0], twins=not blind) if not is_brand else doubts.get(offered[0], "")]
     warnings += [f"alternative {n}: {doubts[text]}" for n, text in enumerate(offered[1:], 1) if doubts.get(text)]
     labelled = zip(("proposal", "1", "2"), offered, strict=True)

@@ -1,9 +1,11 @@
-"""Language tags, and how the services spell them."""
+"""Language tags."""
 
 from dataclasses import dataclass
 from functools import cache
 
 from srsadapt.errors import InputError
+
+_LONGEST_CODE = 3
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,13 @@ class Language:
 
         return langcodes.get(self.tag).display_name()
 
+    @property
+    def own_name(self) -> str:
+        """Its name in the language itself."""
+        import langcodes
+
+        return langcodes.get(self.tag).autonym()
+
     def covers(self, tag: str) -> bool:
         """Whether a name tagged `tag` is in this language: regions share their names, scripts do not."""
         try:
@@ -28,16 +37,6 @@ class Language:
         return (other.code, other.script) == (self.code, self.script)
 
 
-# UMLS has its own codes for these; its others are ISO 639-2.
-_UMLS_CODES = {"hr": "SCR", "nb": "NOR", "is": "ISL"}
-
-
-def umls_code(lang: Language) -> str:
-    import langcodes
-
-    return _UMLS_CODES.get(lang.code) or langcodes.get(lang.code).to_alpha3(variant="B").upper()
-
-
 @cache
 def language(tag: str) -> Language:
     """Read a tag (`es`, `pt_br`, `SPA`) or a language's name (`Spanish`, `español`)."""
@@ -45,7 +44,12 @@ def language(tag: str) -> Language:
 
     tag = tag.strip()
     try:
-        found = langcodes.get(tag) if langcodes.tag_is_valid(tag) else langcodes.find(tag) if len(tag) > 3 else None
+        if langcodes.tag_is_valid(tag):
+            found = langcodes.get(tag)
+        elif len(tag) > _LONGEST_CODE:
+            found = langcodes.find(tag)
+        else:
+            found = None
         if found and found.language:
             return Language(found.to_tag(), found.language, found.to_alpha3(), found.maximize().script or "Latn")
     except (LookupError, ValueError):

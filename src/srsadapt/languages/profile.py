@@ -1,0 +1,71 @@
+"""What srsadapt must be told about a language, as no library knows it: one file a language, in `profiles/`.
+
+A file for a script or a region (`sr-Latn.toml`, `pt-BR.toml`) holds only what differs from its language's.
+"""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from srsadapt.languages.tags import Language, language
+
+_FOLDER = Path(__file__).with_name("profiles")
+
+
+class AnswerWords(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What reviewers type in place of the sheet's English."""
+
+    accept: tuple[str, ...] = ()
+    reject: tuple[str, ...] = ()  # says that the proposal is wrong, and not what is right
+    unsure: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    brand: tuple[str, ...] = ()
+    nothing: tuple[str, ...] = ()  # fills a cell that should have stayed empty: "N/A", "none"
+
+
+class ServiceTags(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """How a service names the language, where that is not its plain code."""
+
+    apertium_mode: str = ""
+    apertium_package: str = ""
+    deepl: str = ""
+    google: str = ""
+    libre: str = ""
+    marian: str = ""  # the code between >> and << in a model with several target languages
+    opus_model: str | None = None  # empty if there is none that works
+    umls: str = ""
+    wikidata: str = ""
+
+
+class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Every field may be empty, as all are for a language that has no file."""
+
+    letters: str = ""  # those of its alphabet beyond ASCII, in lower case; empty for a script with no short list
+    code_pages: tuple[str, ...] = ()  # what its users' programs save in when not in Unicode, the commonest first
+    answers: AnswerWords = AnswerWords()
+    services: ServiceTags = ServiceTags()
+
+
+@cache
+def profile_of(lang: Language) -> Profile:
+    fields: dict[str, Any] = {}
+    for name in dict.fromkeys((lang.code, f"{lang.code}-{lang.script}", lang.tag)):
+        path = _FOLDER / f"{name}.toml"
+        if path.is_file():
+            _overlay(fields, tomllib.loads(path.read_text("utf-8")))
+    return msgspec.convert(fields, Profile)
+
+
+def all_profiles() -> dict[str, Profile]:
+    return {path.stem: profile_of(language(path.stem)) for path in sorted(_FOLDER.glob("*.toml"))}
+
+
+def _overlay(fields: dict[str, Any], finer: dict[str, Any]) -> None:
+    for name, value in finer.items():
+        if isinstance(value, dict):
+            fields[name] = fields.get(name, {}) | value
+        else:
+            fields[name] = value
