@@ -9,10 +9,13 @@ from srsadapt.errors import InputError
 from srsadapt.text import Tokenizer
 from srsadapt.version import __version__
 
-MANIFEST_FORMAT = 1
+MANIFEST_FORMAT = 2
+# Format 1 says only whether the text was lower-cased. This is how the rest was done.
+_FORMAT_1_TOKENIZER = {"lang": None, "segment": False, "plain_case": True}
 
 
 def manifest_path(path: Path) -> Path:
+    """Where the manifest of a corpus or a model lies."""
     return path.with_name(f"{path.name}.manifest.json")
 
 
@@ -23,19 +26,28 @@ def write_manifest(path: Path, fields: dict[str, Any]) -> None:
 
 
 def read_manifest(path: Path) -> dict[str, Any]:
-    """Empty if there is none, or if it describes some other file that had this name."""
+    """The manifest of the file at `path`. Empty if there is none, or if it describes an earlier file of this name."""
     beside = manifest_path(path)
     if not (beside.is_file() and path.is_file()):
         return {}
     try:
         fields = dict(json.loads(beside.read_bytes()))
         files.check_format(beside, fields["format"], MANIFEST_FORMAT)
-        Tokenizer(**fields["tokenizer"])
+        if fields["format"] == 1:
+            fields["tokenizer"] = fields["tokenizer"] | _FORMAT_1_TOKENIZER
+        Tokenizer(**fields["tokenizer"]).lower("")  # raises if a field is unknown or of the wrong type
         return fields if fields["bytes"] == path.stat().st_size else {}
-    except (ValueError, TypeError, KeyError) as error:
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise InputError(f"{beside} is damaged ({error!r}). Restore it, or delete it to go on without.") from None
 
 
 def tokenizer_of(path: Path) -> Tokenizer | None:
+    """The tokeniser that a corpus or a model was made with, if its manifest says."""
     fields = read_manifest(path)
     return Tokenizer(**fields["tokenizer"]) if fields else None
+
+
+def language_of(corpus: Path) -> str | None:
+    """The tag of the language that a corpus was made for, if its manifest says."""
+    tag: str | None = read_manifest(corpus).get("settings", {}).get("lang")
+    return tag

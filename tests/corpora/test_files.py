@@ -67,7 +67,7 @@ def test_one_cleaning_path():
     manifest = json.loads(Path("corpus.txt.manifest.json").read_text())
     assert (manifest["settings"]["lang"], manifest["tokenizer"], manifest["documents"]["language"]) == (
         "es",
-        {"lowercase": True},
+        {"lowercase": True, "lang": "es", "segment": True, "plain_case": False},
         1,
     )
 

@@ -80,10 +80,11 @@ def build_corpus(
     paths = _inputs(inputs, _SOURCES[source].file_names, path, query)
     defaults = {"pubmed": "en", "drugbank": "en"} | ({} if paths else {"scielo": "es", "wikipedia": "en"})
     code = {"nb": "no"}.get(found := language(lang).code, found) if lang else defaults.get(source)
+    tag = language(lang).tag if lang else code
     sets = choose_sets(files.listed(keep_terms), lang or code, workspace) if keep_terms else []
     terms = sorted({side.text for pairs in sets for pair in pairs.pairs for side in pair.sides if " " in side.text})
     cleaner = Cleaner(
-        None if all_languages else code, Tokenizer(not keep_case), tuple(files.listed(keywords)), tuple(terms)
+        None if all_languages else code, Tokenizer(not keep_case, tag), tuple(files.listed(keywords)), tuple(terms)
     )
     reader, lists = _SOURCES[source](code), _list_paths(path) if source == "drugbank" else []
     if isinstance(reader, Wikipedia) and paths:  # a crawl fetches nothing but its categories' pages
@@ -99,7 +100,7 @@ def build_corpus(
     if isinstance(reader, DrugBank):
         reader.write_lists(*lists)
     chosen = {
-        "lang": code,
+        "lang": tag,
         "query": query,
         "collections": collections,
         "categories": categories,

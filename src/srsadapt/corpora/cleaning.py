@@ -41,7 +41,7 @@ class Cleaner:
             return Cleaned([], "keyword")
         found = [
             (tokens, leaning(sentence, self.lang) if self.lang else 1)
-            for sentence in split_sentences(text, self.lang or "en")
+            for sentence in split_sentences(text, self.lang)
             if (tokens := self.tokenizer(sentence))
         ]
         # A sentence that is too short to tell goes with the rest of its document.

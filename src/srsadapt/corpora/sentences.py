@@ -1,20 +1,96 @@
-"""Where sentences end."""
+"""Where sentences end. sentencex proposes the cuts; here its false ones are undone, and those it lacks are added."""
 
 import re
+from collections.abc import Iterator
 
+import regex
 import sentencex
 
+_CONTEXT = 40  # the characters before a cut that decide whether it is one
 _INITIAL = re.compile(r"\b[A-Z]\.\s*$")
 
+# The languages that write an ordinal as a number and a point: "am 3. Tag", "3. günde".
+_POINTED_ORDINALS = frozenset("bs cs da de et eu fi fo hr hu is lb lv nb nn no pl sk sl sr tr".split())
+_ORDINAL = re.compile(r"(?:(\w+)\W+)?(?<![\w.,])(?:\d{1,3}|[IVX]{1,5})\.\s*$")
+_FIRST_WORD = re.compile(r"\W*(\w*)")
+# German nouns have a capital too, so the words around the number must tell.
+_GERMAN_BEFORE_ORDINAL = re.compile(
+    r"d(?:er|ie|as|e[mns])|[aiv]m|vom|zu[mr]|beim|[ai]ns|(?:ein|sein|ihr|jed|dies|unser)(?:e[mnrs]?)?", re.IGNORECASE
+)
+_GERMAN_COUNTED_NOUN = re.compile(
+    r"(?:\w*(?:tag|woche|monat|jahr|jahrhundert|grad|zyklus|dosis|auflage|generation|ordnung|wahl|linie)"
+    r"|trimenon|trimester|ssw|januar|februar|märz|april|mai|ju[nl]i|august|(?:septem|okto|novem|dezem)ber)(?:e?s)?",
+    re.IGNORECASE,
+)
+_GERMAN_OPENERS = frozenset(
+    "Der Die Das Den Dem Des Ein Eine Einer Es Er Sie Wir Ich Man Dies Diese Dieser Dieses Im In Am An Auf Bei Mit "
+    "Nach Vor Von Zu Zum Zur Für Als Wenn Da Auch Dann Danach Dabei Daher Aber".split()
+)
 
-def split_sentences(text: str, lang: str) -> list[str]:
+# Thai has no full stop: a point marks an abbreviation, and a space ends a sentence or a clause.
+_THAI_ABBREVIATION = re.compile(r"[ก-๎]\.\s*$")
+_THAI_CONJUNCTIONS = "และ|หรือ|แต่|ซึ่ง|ที่|โดย|เพื่อ|เพราะ|จึง|ว่า|เช่น|ได้แก่|รวมทั้ง"
+_THAI_OR_KHMER = re.compile("[ก-๎។៕]")
+_UNMARKED_END = regex.compile(rf"(?<=[ก-๎]{{20}} +)(?<!ๆ +)(?=[ก-๎]{{20}})(?!{_THAI_CONJUNCTIONS})|(?<=[។៕])(?!ល?។)")
+_WIDE_POINT_AFTER_DIGIT = re.compile(r"\d．$")
+_ENDS_A_QUOTATION = ("」", "』")
+
+
+def split_sentences(text: str, lang: str | None) -> list[str]:
+    """The sentences of a text, with all their characters. The end of a line ends a sentence.
+
+    Args:
+        text: A paragraph a line.
+        lang: The language's code, without a region. With None, the rules that hold in most languages apply.
+    """
     sentences: list[str] = []
     for paragraph in text.split("\n"):
-        start = len(sentences)
-        for sentence in sentencex.segment(lang, paragraph):
-            # Some languages' rules cut "E. coli" in two.
-            if len(sentences) > start and sentence[:1].islower() and _INITIAL.search(sentences[-1][-8:]):
-                sentences[-1] += sentence
-            else:
-                sentences.append(sentence)
+        sentences += _sentences_of(paragraph, lang)
+    if not text.isascii() and _THAI_OR_KHMER.search(text):
+        return [part for sentence in sentences for part in _UNMARKED_END.split(sentence) if part]
     return sentences
+
+
+def _sentences_of(paragraph: str, lang: str | None) -> Iterator[str]:
+    parts: list[str] = []
+    for part in sentencex.segment(lang or "en", paragraph):
+        if parts and not _goes_on(parts[-1][-_CONTEXT:], part, lang):
+            yield "".join(parts)
+            parts = []
+        parts.append(part)
+    if parts:
+        yield "".join(parts)
+
+
+def _goes_on(before: str, after: str, lang: str | None) -> bool:
+    """Whether the sentence goes on past the cut between two texts."""
+    ending = before.rstrip()[-2:]
+    if ending[:1].islower() and ending.isascii():  # by far the commonest case
+        return False
+    if is_cut_at_initial(before, after) or _THAI_ABBREVIATION.search(before):
+        return True
+    if _WIDE_POINT_AFTER_DIGIT.search(before):
+        return after[:1].isdigit()
+    if before.endswith(_ENDS_A_QUOTATION):
+        return after.startswith(("と", "って", "など", "の"))
+    return (lang is None or lang in _POINTED_ORDINALS) and _is_cut_at_ordinal(before, after, lang)
+
+
+def is_cut_at_initial(before: str, after: str) -> bool:
+    """Whether a cut lies inside a name such as "E. coli", as it does by some languages' rules."""
+    return after[:1].islower() and _INITIAL.search(before[-8:]) is not None
+
+
+def _is_cut_at_ordinal(before: str, after: str, lang: str | None) -> bool:
+    ordinal = _ORDINAL.search(before)
+    following = _FIRST_WORD.match(after)
+    if not ordinal or not following:
+        return False
+    previous_word, next_word = ordinal[1] or "", following[1]
+    if next_word.islower():
+        return True
+    if lang == "tr":  # the verb comes last, so a sentence does not end in a number
+        return True
+    if lang not in ("de", "lb", None) or next_word in _GERMAN_OPENERS:
+        return False
+    return bool(_GERMAN_BEFORE_ORDINAL.fullmatch(previous_word) or _GERMAN_COUNTED_NOUN.fullmatch(next_word))

@@ -8,7 +8,7 @@ import numpy as np
 
 from srsadapt import files
 from srsadapt.errors import SrsadaptError
-from srsadapt.manifests import read_manifest
+from srsadapt.manifests import language_of
 from srsadapt.pairs import PairSet, choose_sets
 from srsadapt.progress import log
 from srsadapt.records import Record
@@ -57,10 +57,10 @@ def corpus_stats(
     workspace: files.PathLike = ".",
 ) -> CorpusStats:
     """The sets are chosen as `benchmark` chooses them."""
-    paths, tokenizer = corpus_files(corpora, None)
+    paths, tokenizer = corpus_files(corpora, None, lang)
     sets: list[PairSet] = []
     try:
-        own_lang = None if datasets else read_manifest(paths[0]).get("settings", {}).get("lang")
+        own_lang = None if datasets else language_of(paths[0])
         sets = choose_sets(files.listed(datasets), lang or own_lang, workspace)
     except SrsadaptError as error:
         if datasets or lang:

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import IO
@@ -12,31 +12,58 @@ import numpy as np
 from srsadapt import files, progress
 from srsadapt.corpora.text_files import TextFiles
 from srsadapt.errors import InputError
+from srsadapt.languages import language
 from srsadapt.manifests import read_manifest, tokenizer_of
+from srsadapt.progress import log
 from srsadapt.tables import text_blocks
-from srsadapt.text import Tokenizer
+from srsadapt.text import Tokenizer, has_unspaced_script
 
 END = 0  # the id that ends a line
 _LINE_END = b"\0"  # no token holds it
-_FORGET_AT = 3_000_000
+_MOST_REMEMBERED_RUNS = 3_000_000
+_LONGEST_REMEMBERED_BYTES = 100  # where a script has no spaces, a run is a whole paragraph and does not recur
 
 
-def corpus_files(corpora: files.Paths, keep_case: bool | None) -> tuple[list[Path], Tokenizer]:
-    """The files, and the tokeniser that they were made with, unless `keep_case` says otherwise."""
-    paths = files.files_under(corpora, TextFiles.file_names, lambda path: "vocabulary" not in read_manifest(path))
+def corpus_files(corpora: files.Paths, keep_case: bool | None, lang: str | None = None) -> tuple[list[Path], Tokenizer]:
+    """The files of some corpora, and the tokeniser to read them with, which a model's terms are then looked up by.
+
+    Args:
+        corpora: Files or folders, of raw text or of prepared corpora.
+        keep_case: Whether case is kept. By default it is if all the files were prepared so.
+        lang: The language of raw text. A prepared corpus is read as its manifest says that it was cut.
+    """
+    paths = files.files_under(corpora, TextFiles.file_names, _is_no_model)
     if not paths:
         raise InputError("Name at least one corpus.")
     for path in paths:
         with files.open_bytes(path) as file:
             if file.read(20).startswith((b"<?xml", b"<!DOCTYPE", b"<mediawiki")):
                 raise InputError(f"{path} is XML, not text. Make a corpus of it first, with `srsadapt corpus`.")
-    if keep_case is None:
-        keep_case = all(tokenizer and not tokenizer.lowercase for tokenizer in map(tokenizer_of, paths))
-    return paths, Tokenizer(lowercase=not keep_case)
+    for_raw_text = Tokenizer(lang=language(lang).tag if lang else None)
+    tokenizer = _one_for_all([tokenizer_of(path) or for_raw_text for path in paths])
+    if keep_case is not None:
+        tokenizer = replace(tokenizer, lowercase=not keep_case)
+    return paths, tokenizer
+
+
+def _is_no_model(path: Path) -> bool:
+    return "vocabulary" not in read_manifest(path)
+
+
+def _one_for_all(tokenizers: list[Tokenizer]) -> Tokenizer:
+    """What one of them does to its text cannot be undone, so it is done to all."""
+    return Tokenizer(
+        lowercase=any(tokenizer.lowercase for tokenizer in tokenizers),
+        lang=next((tokenizer.lang for tokenizer in tokenizers if tokenizer.lang), None),
+        segment=any(tokenizer.segment for tokenizer in tokenizers),
+        plain_case=all(tokenizer.plain_case for tokenizer in tokenizers),
+    )
 
 
 @dataclass
 class Counted:
+    """The distinct words of a corpus, and how often each occurs."""
+
     words: list[str]  # by id; the first stands for the end of a line
     counts: np.ndarray
 
@@ -50,38 +77,66 @@ class Counted:
         return np.asarray(order[self.counts[order] >= min_count])
 
 
-class _Ids(dict[bytes, str]):
+class _IdsOfRun(dict[bytes, str]):
     """From a run of non-space bytes to its tokens' ids. Few runs are new, so the tokeniser seldom has to run."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
+        super().__init__()
         self.vocabulary = {"": END}
         self._tokenizer = tokenizer
 
     def __missing__(self, run: bytes) -> str:
         tokens = [""] if run == _LINE_END else self._tokenizer(run.decode())
         ids = array("i", [self.vocabulary.setdefault(token, len(self.vocabulary)) for token in tokens])
-        self[run] = ids.tobytes().decode("latin-1")  # as text, which joins three times faster than bytes
-        return self[run]
+        packed = ids.tobytes().decode("latin-1")  # as text, which joins three times faster than bytes
+        if len(run) <= _LONGEST_REMEMBERED_BYTES:
+            self[run] = packed
+        return packed
 
 
 def count_tokens(
     paths: Sequence[Path], tokenizer: Tokenizer, ids_file: IO[bytes] | None = None, more: Iterable[str] = ()
 ) -> Counted:
-    """Count the words in one pass, and write every token's id to `ids_file` as an int32. `more` is further text."""
-    known, counts = _Ids(tokenizer), np.zeros(1, np.int64)
+    """Count the words of some files in one pass.
+
+    Args:
+        paths: Text files, which may be compressed.
+        tokenizer: What cuts them.
+        ids_file: Where to write every token's id, as an int32.
+        more: Further text, which is read after the files.
+    """
+    ids_of = _IdsOfRun(tokenizer)
+    counts = np.zeros(1, np.int64)
+    blocks = chain(chain.from_iterable(map(text_blocks, paths)), ((text, 0) for text in more))
     with progress.task("Counting words", sum(path.stat().st_size for path in paths), "bytes") as advance:
-        for text, size in chain(*map(text_blocks, paths), ((text, 0) for text in more)):
-            lines = (
-                text.encode().replace(_LINE_END, b" ").replace(b"\r\n", b"\n").replace(b"\r", b"\n").removesuffix(b"\n")
-            )
-            runs = (lines + b"\n").replace(b"\n", b" %b " % _LINE_END).split()
-            ids = "".join(map(known.__getitem__, runs)).encode("latin-1")
-            if len(known.vocabulary) > len(counts):
-                counts = np.pad(counts, (0, 2 * len(known.vocabulary) - len(counts)))
+        for text, size in blocks:
+            ids = "".join(map(ids_of.__getitem__, _runs(text))).encode("latin-1")
+            if len(ids_of.vocabulary) > len(counts):
+                counts = np.pad(counts, (0, 2 * len(ids_of.vocabulary) - len(counts)))
             np.add.at(counts, np.frombuffer(ids, np.int32), 1)
             if ids_file:
                 ids_file.write(ids)
-            if len(known) > _FORGET_AT:
-                known.clear()
+            if len(ids_of) > _MOST_REMEMBERED_RUNS:
+                ids_of.clear()
             advance(size)
-    return Counted(list(known.vocabulary), counts[: len(known.vocabulary)])
+    words = list(ids_of.vocabulary)
+    if not tokenizer.segment:
+        _warn_of_clauses(words)
+    return Counted(words, counts[: len(words)])
+
+
+def _runs(text: str) -> list[bytes]:
+    """The runs of non-space bytes, with `_LINE_END` after each line's."""
+    lines = text.encode().replace(_LINE_END, b" ").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    lines = lines.removesuffix(b"\n") + b"\n"
+    return lines.replace(b"\n", b" %b " % _LINE_END).split()
+
+
+def _warn_of_clauses(words: list[str]) -> None:
+    """Warn if a good part of the vocabulary is whole clauses of a script that has no spaces."""
+    clauses = [word for word in words if has_unspaced_script(word) and len(Tokenizer()(word)) > 3]
+    if len(clauses) > len(words) / 10:
+        log.warning(
+            'This corpus was not cut into words: "%s" is one token. Make it again with `srsadapt corpus`.',
+            clauses[0][:40],
+        )
