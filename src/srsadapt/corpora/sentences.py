@@ -8,6 +8,8 @@ import sentencex
 
 _CONTEXT = 40  # the characters before a cut that decide whether it is one
 _INITIAL = re.compile(r"\b[A-Z]\.\s*$")
+# sentencex 1.0.32 panics on "vitamine A .", if that space is of more than one byte.
+_SPACES_THAT_CRASH = re.compile(r"(?<=(?<![^\s.])[A-Z])\s+(?=\.)")
 
 # The languages that write an ordinal as a number and a point: "am 3. Tag", "3. günde".
 _POINTED_ORDINALS = frozenset("bs cs da de et eu fi fo hr hu is lb lv nb nn no pl sk sl sr tr".split())
@@ -51,9 +53,17 @@ def split_sentences(text: str, lang: str | None) -> list[str]:
     return sentences
 
 
+def proposed_sentences(paragraph: str, lang: str) -> list[str]:
+    """A paragraph as sentencex cuts it. A special space between a lone capital and its point becomes a plain one."""
+    if not paragraph.isprintable():  # no special space is
+        paragraph = _SPACES_THAT_CRASH.sub(lambda spaces: " " * len(spaces[0]), paragraph)
+    sentences: list[str] = sentencex.segment(lang, paragraph)
+    return sentences
+
+
 def _sentences_of(paragraph: str, lang: str | None) -> Iterator[str]:
     parts: list[str] = []
-    for part in sentencex.segment(lang or "en", paragraph):
+    for part in proposed_sentences(paragraph, lang or "en"):
         if parts and not _goes_on(parts[-1][-_CONTEXT:], part, lang):
             yield "".join(parts)
             parts = []

@@ -12,9 +12,8 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import regex
-import sentencex
 
-from srsadapt.corpora.sentences import is_cut_at_initial, split_sentences
+from srsadapt.corpora.sentences import is_cut_at_initial, proposed_sentences, split_sentences
 from srsadapt.ner.documents import AnnotatedDocument, Entity
 from srsadapt.ner.tags import Run
 from srsadapt.text import BEYOND_LATIN, UNSPACED_LETTER, segment
@@ -107,7 +106,7 @@ def _format_1_sentences(text: str) -> Iterator[str]:
     """The sentences that taggers of format 1 were trained on. Any other cut could change what they tag."""
     for paragraph in text.split("\n"):
         sentences: list[str] = []
-        for part in sentencex.segment("en", paragraph):
+        for part in proposed_sentences(paragraph, "en"):
             if sentences and is_cut_at_initial(sentences[-1], part):
                 sentences[-1] += part
             else:
