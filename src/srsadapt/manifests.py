@@ -41,6 +41,14 @@ def read_manifest(path: Path) -> dict[str, Any]:
         raise InputError(f"{beside} is damaged ({error!r}). Restore it, or delete it to go on without.") from None
 
 
+def is_manifest(beside: Path) -> bool:
+    """Whether the file at a manifest's place is one that srsadapt wrote, for whatever corpus or model."""
+    try:
+        return {"format", "srsadapt", "tokenizer"} <= dict(json.loads(beside.read_bytes())).keys()
+    except (OSError, ValueError, TypeError):
+        return False
+
+
 def tokenizer_of(path: Path) -> Tokenizer | None:
     """The tokeniser that a corpus or a model was made with, if its manifest says."""
     fields = read_manifest(path)

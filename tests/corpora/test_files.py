@@ -141,8 +141,8 @@ def test_a_broken_file_is_named_and_stops_the_run_or_is_left_out_whole(damage, a
 
 def test_an_input_is_never_the_output():
     write("in/a.txt", "Some text.")
-    for inputs in ("in", "in/a.txt"):
-        with pytest.raises(srsadapt.InputError, match="an input too"):
+    for inputs, problem in (("in", "is no corpus"), ("in/a.txt", "an input of this command")):
+        with pytest.raises(srsadapt.InputError, match=problem):
             srsadapt.build_corpus("text", inputs, "in/a.txt")
 
 

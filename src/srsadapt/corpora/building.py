@@ -1,41 +1,41 @@
 """`corpus`: turn a source, as users get it, into training text."""
 
-import os
-import re
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
-from srsadapt import files
+import msgspec
+
+from srsadapt import files, outputs
 from srsadapt.corpora.cleaning import Cleaner
-from srsadapt.corpora.drugbank import DrugBank
-from srsadapt.corpora.model import Source
-from srsadapt.corpora.pipeline import Settings, write_corpus
-from srsadapt.corpora.pubmed import PubMed
-from srsadapt.corpora.scielo import Scielo
-from srsadapt.corpora.text_files import TextFiles
-from srsadapt.corpora.wikipedia import Wikipedia
+from srsadapt.corpora.pipeline import write_corpus
+from srsadapt.corpora.settings import CorpusKeywords, CorpusSettings, check_options
+from srsadapt.corpora.source import CorpusSource
+from srsadapt.corpora.sources import source_named
 from srsadapt.errors import InputError
 from srsadapt.languages import language
-from srsadapt.manifests import read_manifest, write_manifest
-from srsadapt.pairs import choose_sets
+from srsadapt.manifests import is_manifest, manifest_path, read_manifest, write_manifest
+from srsadapt.outputs import Output
+from srsadapt.pairs import PairSet, choose_sets
 from srsadapt.progress import log
 from srsadapt.records import Record
-from srsadapt.text import Tokenizer
+from srsadapt.text import Tokenizer, has_unspaced_script
 
-_SOURCES: dict[str, type[Source]] = {
-    "pubmed": PubMed,
-    "drugbank": DrugBank,
-    "scielo": Scielo,
-    "wikipedia": Wikipedia,
-    "text": TextFiles,
-}
+_ARCHIVES = (".zip", ".7z", ".tar")
 
 
 @dataclass(frozen=True)
-class Corpus(Record):
-    """Each count has `in`, `out`, and what each filter removed between the two."""
+class BuiltCorpus(Record):
+    """What `build_corpus` wrote. Each count has `in`, `out`, and what each filter removed between the two.
+
+    Attributes:
+        path: The corpus.
+        documents: The counts of documents.
+        sentences: The counts of sentences.
+        tokens: The counts of tokens.
+        skipped: The fault of each file that `skip_bad` left out.
+        also_written: The source's lists of names.
+    """
 
     rows_field = "rows"
     path: Path
@@ -46,7 +46,7 @@ class Corpus(Record):
     also_written: list[Path]
 
     @property
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> list[dict[str, str | int]]:
         return [{"unit": unit, **getattr(self, unit)} for unit in ("documents", "sentences", "tokens")]
 
 
@@ -55,114 +55,118 @@ def build_corpus(
     inputs: files.Paths,
     output: files.PathLike,
     *,
-    lang: str | None = None,
-    query: str | None = None,
-    collections: Sequence[str] = (),
-    categories: Sequence[str] = (),
-    depth: int = 2,
-    contact: str = "",
-    wrapped: bool = False,
-    keywords: Sequence[str] = (),
-    all_languages: bool = False,
-    keep_case: bool = False,
-    keep_duplicates: bool = False,
-    phrases: bool = False,
-    keep_terms: files.Paths = (),
-    skip_bad: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
     workspace: files.PathLike = ".",
-) -> Corpus:
-    """`source` is pubmed, drugbank, scielo, wikipedia or text. With no `inputs`, its service is harvested."""
-    if source not in _SOURCES:
-        raise InputError(f'The source is one of {", ".join(_SOURCES)}, not "{source}".')
-    path, collections, categories = Path(output).expanduser(), files.listed(collections), files.listed(categories)
-    paths = _inputs(inputs, _SOURCES[source].file_names, path, query)
-    defaults = {"pubmed": "en", "drugbank": "en"} | ({} if paths else {"scielo": "es", "wikipedia": "en"})
-    code = {"nb": "no"}.get(found := language(lang).code, found) if lang else defaults.get(source)
-    tag = language(lang).tag if lang else code
-    sets = choose_sets(files.listed(keep_terms), lang or code, workspace) if keep_terms else []
-    terms = sorted({side.text for pairs in sets for pair in pairs.pairs for side in pair.sides if " " in side.text})
-    cleaner = Cleaner(
-        None if all_languages else code, Tokenizer(not keep_case, tag), tuple(files.listed(keywords)), tuple(terms)
-    )
-    reader, lists = _SOURCES[source](code), _list_paths(path) if source == "drugbank" else []
-    if isinstance(reader, Wikipedia) and paths:  # a crawl fetches nothing but its categories' pages
-        reader.categories, reader.depth = categories, depth
-    elif isinstance(reader, TextFiles):
-        reader.wrapped = wrapped
-    described = [{"file": str(file), "bytes": file.stat().st_size} for file in paths]
-    paths = paths or _harvest(source, path, code or "", query, collections, categories, depth, contact)
+    force: bool = False,
+    **keywords: Unpack[CorpusKeywords],
+) -> BuiltCorpus:
+    """Turn a source into training text, one tokenised sentence a line, with a manifest beside it.
 
-    counts = write_corpus(
-        reader, reader.prepare(paths), cleaner, path, Settings(keep_duplicates, phrases, skip_bad, workers, scheduler)
-    )
-    if isinstance(reader, DrugBank):
-        reader.write_lists(*lists)
-    chosen = {
-        "lang": tag,
-        "query": query,
-        "collections": collections,
-        "categories": categories,
-        "depth": depth if source == "wikipedia" else None,
-        "keywords": cleaner.keywords,
-        "wrapped": wrapped,
-        "all_languages": all_languages,
-        "keep_duplicates": keep_duplicates,
-        "phrases": phrases,
-        "keep_terms": [pairs.label for pairs in sets],
-    }
-    corpus = Corpus(path, dict(counts.documents), dict(counts.sentences), dict(counts.tokens), counts.skipped, lists)
-    facts = {key: value for key, value in corpus.to_dict().items() if key not in ("path", "also_written")}
-    origin = described or {"service": source, "replies": len(paths)}
-    write_manifest(
-        path, {"source": source, "inputs": origin, "settings": chosen, "tokenizer": asdict(cleaner.tokenizer), **facts}
-    )
-    return corpus
+    Args:
+        source: `pubmed`, `drugbank`, `scielo`, `wikipedia`, `text`, or the name of a source that you registered.
+        inputs: Its files or folders. With none, its service is harvested.
+        output: The file to write. It is compressed if its name ends in `.gz`, `.bz2`, `.xz` or `.zst`.
+        workers: How many processes clean the text. By default, one a core.
+        scheduler: The address of a Dask cluster to use in their place.
+        workspace: Where the releases that `keep_terms` names are looked for.
+        force: Whether to replace a file that is no earlier corpus.
+        **keywords: The fields of `CorpusSettings`, such as `lang`, and the source's own options, such as `query`.
 
+    Returns:
+        The corpus's path, and how many documents, sentences and tokens went in, came out, and fell to each filter.
 
-def _inputs(inputs: files.Paths, file_names: str, output: Path, query: str | None) -> list[Path]:
-    if output.is_dir() or output.suffix.lower() in (".zip", ".7z", ".tar"):
-        raise InputError(f"{output}: a corpus is a text file, which may end in .gz, .bz2, .xz or .zst.")
-    if inputs and query:
-        raise InputError("Give files or --query, not both. To filter files, use --keyword.")
-    found = files.files_under(inputs, file_names, lambda path: not read_manifest(path))  # nothing of our own making
-    if output.resolve() in map(Path.resolve, found):
-        raise InputError(f"{output} is an input too. Give the corpus another name.")
-    return found
+    Example:
+        >>> corpus = srsadapt.build_corpus("text", "starter/text-es.txt", "corpus.txt.gz", lang="es")
+        >>> corpus.sentences["out"] > 50
+        True
+    """
+    settings, options = check_options(source, keywords, "A corpus")
+    source_type = source_named(source)
+    named = files.listed(inputs)
+    lang = settings.lang or (source_type.files_lang if named else source_type.harvest_lang)
+    reader = source_type(options, language(lang).tag if lang else None)
 
+    path = Path(output).expanduser()
+    _claim_corpus(path, [*named, *settings.keep_terms], force)
+    paths = files.files_under(named, reader.file_names, lambda found: _is_input(found, path))
+    list_paths = reader.list_paths(path)
+    outputs.claim(list_paths, Output.NAME_LIST, inputs=[*paths, *settings.keep_terms], force=force)
+    sets = choose_sets(settings.keep_terms, reader.lang, workspace) if settings.keep_terms else []
+    cleaner = _cleaner(settings, reader.lang, sets)
 
-def _list_paths(output: Path) -> list[Path]:
-    stem = re.sub(r"(\.txt)?(\.(gz|bz2|xz|zst))?$", "", output.name)
-    paths = [output.with_name(f"{stem}.{kind}") for kind in ("drugs.txt", "brands.tsv")]
-    if not read_manifest(output) and (taken := next(filter(Path.exists, paths), None)):
-        raise InputError(
-            f"{taken} exists, and would be replaced by a list from DrugBank. Give the corpus another name."
-        )
-    return paths
-
-
-def _harvest(
-    source: str,
-    output: Path,
-    lang: str,
-    query: str | None,
-    collections: list[str],
-    categories: list[str],
-    depth: int,
-    contact: str,
-) -> list[Path]:
-    from srsadapt.corpora.harvests import articlemeta, eutilities, mediawiki
-
-    folder, contact = output.with_name(f"{output.name}.harvest"), contact or os.environ.get("SRSADAPT_CONTACT", "")
-    if source == "pubmed" and query:
-        paths = eutilities.harvest_pubmed(query, folder, contact)
-    elif source == "scielo" and (collections := collections or articlemeta.COLLECTIONS.get(lang, [])):
-        paths = articlemeta.harvest_scielo(collections, folder, contact)
-    elif source == "wikipedia":
-        paths = mediawiki.harvest_wikipedia(lang, categories, depth, folder, contact)
+    origin: object
+    if paths:
+        origin = [{"file": str(file), "bytes": file.stat().st_size} for file in paths]
+        paths = reader.prepare(paths)
     else:
-        alternative = {"pubmed": ", or give --query", "scielo": ", or give --collection"}.get(source, "")
-        raise InputError(f"Name the files or folders to read{alternative}.")
+        paths = _harvested(reader, path)
+        origin = {"service": source, "replies": len(paths)}
+    counts = write_corpus(reader, paths, cleaner, path, settings, workers, scheduler)
+    outputs.write(dict(zip(list_paths, reader.lists(), strict=True)), Output.NAME_LIST)
+
+    facts: dict[str, Any] = {
+        "documents": dict(counts.documents),
+        "sentences": dict(counts.sentences),
+        "tokens": dict(counts.tokens),
+        "skipped": counts.skipped,
+    }
+    made_with = {"settings": _recorded(settings, reader, sets), "tokenizer": asdict(cleaner.tokenizer)}
+    write_manifest(path, {"source": source, "inputs": origin} | made_with | facts)
+    return BuiltCorpus(path=path, also_written=list_paths, **facts)
+
+
+def _claim_corpus(path: Path, inputs: list[str], force: bool) -> None:
+    if path.is_dir() or path.suffix.lower() in _ARCHIVES:
+        raise InputError(f"{path}: a corpus is a text file, which may end in .gz, .bz2, .xz or .zst.")
+    outputs.claim(path, Output.CORPUS, inputs=inputs, force=force)
+    if not is_manifest(manifest_path(path)):
+        outputs.claim(manifest_path(path), Output.CORPUS, force=force)
+
+
+def _is_input(found: Path, output: Path) -> bool:
+    """A folder gives nothing of srsadapt's own making."""
+    is_output = found.name == output.name and found.resolve() == output.resolve()
+    return not is_output and not read_manifest(found)
+
+
+def _cleaner(settings: CorpusSettings, lang: str | None, sets: list[PairSet]) -> Cleaner:
+    terms = {side.text for pairs in sets for pair in pairs.pairs for side in pair.sides}
+    return Cleaner(
+        lang=language(lang).code if lang else None,
+        checks_language=bool(lang) and not settings.all_languages,
+        tokenizer=Tokenizer(lowercase=not settings.keep_case, lang=lang, segment=not settings.segmented),
+        keywords=settings.keywords,
+        phrases=tuple(sorted(term for term in terms if " " in term or has_unspaced_script(term))),
+    )
+
+
+def _harvested(reader: CorpusSource, output: Path) -> list[Path]:
+    folder = output.with_name(f"{output.name}.harvest")
+    paths = reader.harvest(folder)
     log.info("The replies are kept in %s, for the next run. Delete that folder to fetch afresh.", folder)
     return paths
+
+
+def _recorded(settings: CorpusSettings, reader: CorpusSource, sets: list[PairSet]) -> dict[str, Any]:
+    """The settings as the manifest holds them. It travels with models, so the user's address stays out."""
+    recorded: dict[str, Any] = msgspec.to_builtins(settings) | msgspec.to_builtins(reader.options, enc_hook=str)
+    recorded.pop("contact", None)
+    return recorded | {"lang": reader.lang, "keep_terms": [pairs.label for pairs in sets]}
+
+
+def _with_flat_signature() -> None:
+    """Only until the study's schema reads `check_options`, and no longer this function's signature."""
+    import inspect
+
+    from srsadapt.corpora.sources import SOURCES
+    from srsadapt.settings import describe
+
+    models: list[Any] = [CorpusSettings, *(source.options_model for source in SOURCES.values())]
+    defaults = {name: setting.default for model in models for name, setting in describe(model).items()}
+    flat = [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=value) for name, value in defaults.items()]
+    *own, _ = inspect.signature(build_corpus).parameters.values()
+    build_corpus.__signature__ = inspect.Signature([*own, *flat], return_annotation=BuiltCorpus)  # type: ignore[attr-defined]
+
+
+_with_flat_signature()

@@ -1,93 +1,127 @@
 """The one cleaning path: strip markup, split sentences, keep the wanted language, tokenise."""
 
-import re
+import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
 
+import regex
+
+from srsadapt.corpora.language_filter import Leaning, leaning
 from srsadapt.corpora.markup import strip_markup
-from srsadapt.corpora.model import Document
 from srsadapt.corpora.sentences import split_sentences
-from srsadapt.errors import InputError
-from srsadapt.text import Tokenizer
+from srsadapt.corpora.source import HOLE, Document
+from srsadapt.text import UNSPACED_LETTER, Tokenizer, has_unspaced_script
 
-# The languages that a sentence may be taken for. Given all it knows, the identifier calls medical English Latin,
-# and medical Spanish Galician or Aragonese.
-_RIVALS = "ar ca cs da de el en es eu fa fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk vi zh".split()
-_SURE = 0.3
-_CLEAR_ODDS = 5  # how much likelier another language must be; short sentences are seldom that clear
+_WORD_START = rf"(?<![\w--_--{UNSPACED_LETTER}])"
+
+
+class Fate(IntEnum):
+    """What became of a document as a whole."""
+
+    CLEANED = 0
+    LACKS_KEYWORD = 1
+    OUT_OF_SCOPE = 2
+    DELETION = 3  # it only withdraws earlier ones
 
 
 class Cleaned(NamedTuple):
+    """What is left of a document, and what was taken out."""
+
+    fate: Fate
     sentences: list[str]  # tokens with single spaces between them
-    removed_as: str = ""  # why the whole document fell out
     foreign_sentences: int = 0
     foreign_tokens: int = 0
+    incomplete_sentences: int = 0
+    incomplete_tokens: int = 0
 
 
 @dataclass(frozen=True)
 class Cleaner:
-    lang: str | None = None  # None keeps every language
-    tokenizer: Tokenizer = Tokenizer()  # noqa: RUF009
+    """Turns a document into the lines of a corpus."""
+
+    lang: str | None = None  # a code, without a region
+    checks_language: bool = False
+    tokenizer: Tokenizer = field(default_factory=Tokenizer)
     keywords: tuple[str, ...] = ()
     phrases: tuple[str, ...] = ()  # terms to keep as single tokens
 
     def __call__(self, document: Document) -> Cleaned:
-        text = strip_markup(document.text)
+        if document.deletes:
+            return Cleaned(Fate.DELETION, [])
         if document.out_of_scope:
-            return Cleaned([], "category")
-        if self.keywords and text.strip() and not self._keyword.search(text):
-            return Cleaned([], "keyword")
-        found = [
-            (tokens, leaning(sentence, self.lang) if self.lang else 1)
-            for sentence in split_sentences(text, self.lang)
-            if (tokens := self.tokenizer(sentence))
-        ]
-        # A sentence that is too short to tell goes with the rest of its document.
-        lowest = 0 if sum(verdict * len(tokens) for tokens, verdict in found) >= 0 else 1
-        kept = [" ".join(self._merged(t) if self.phrases else t) for t, verdict in found if verdict >= lowest]
-        foreign = [len(tokens) for tokens, verdict in found if verdict < lowest]
-        return Cleaned(kept, "", len(foreign), sum(foreign))
+            return Cleaned(Fate.OUT_OF_SCOPE, [])
+        text = strip_markup(document.text)
+        if self.keywords and text.strip() and not self._any_keyword.search(_without_case(text)):
+            return Cleaned(Fate.LACKS_KEYWORD, [])
+
+        whole, incomplete = [], []
+        for sentence in split_sentences(text, self.lang):
+            tokens = self.tokenizer(sentence)
+            if not tokens:
+                continue
+            if HOLE in sentence:
+                incomplete.append(tokens)
+            else:
+                whole.append((sentence, tokens))
+        kept, foreign = self._by_language(whole)
+        return Cleaned(
+            Fate.CLEANED,
+            [" ".join(self._with_phrases(tokens) if self.phrases else tokens) for tokens in kept],
+            len(foreign),
+            sum(map(len, foreign)),
+            len(incomplete),
+            sum(map(len, incomplete)),
+        )
+
+    def _by_language(self, sentences: list[tuple[str, list[str]]]) -> tuple[list[list[str]], list[list[str]]]:
+        """The tokens of the sentences to keep, and of the foreign ones. One that is unclear goes with its document."""
+        if not (self.lang and self.checks_language):
+            return [tokens for _, tokens in sentences], []
+        judged = [(leaning(sentence, self.lang), tokens) for sentence, tokens in sentences]
+        is_mostly_foreign = sum(verdict * len(tokens) for verdict, tokens in judged) < 0
+        kept, foreign = [], []
+        for verdict, tokens in judged:
+            if verdict is Leaning.FOREIGN or (verdict is Leaning.UNCLEAR and is_mostly_foreign):
+                foreign.append(tokens)
+            else:
+                kept.append(tokens)
+        return kept, foreign
 
     @cached_property
-    def _keyword(self) -> re.Pattern[str]:
-        return re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, self.keywords))})", re.IGNORECASE)
+    def _any_keyword(self) -> "regex.Pattern[str]":
+        """A keyword starts a word. In a script without spaces, that can be anywhere."""
+        choices = []
+        for keyword in self.keywords:
+            start = "" if has_unspaced_script(keyword[:1]) else _WORD_START
+            choices.append(start + regex.escape(_without_case(keyword)))
+        return regex.compile("|".join(choices), regex.VERSION1)
 
     @cached_property
     def _phrases_by_first_word(self) -> dict[str, list[list[str]]]:
+        """The longest first."""
         found: dict[str, list[list[str]]] = {}
-        for tokens in sorted((Tokenizer()(phrase) for phrase in self.phrases), key=len, reverse=True):
+        phrases = [self.tokenizer(self.tokenizer.lower(phrase)) for phrase in self.phrases]
+        for tokens in sorted(phrases, key=len, reverse=True):
             if len(tokens) > 1:
                 found.setdefault(tokens[0], []).append(tokens)
         return found
 
-    def _merged(self, tokens: list[str]) -> Iterator[str]:
-        """The longest phrase wins."""
-        lower, at = [token.lower() for token in tokens], 0
-        while at < len(tokens):
-            choices = self._phrases_by_first_word.get(lower[at], ())
-            length = next((len(phrase) for phrase in choices if lower[at : at + len(phrase)] == phrase), 1)
-            yield "_".join(tokens[at : at + length])
-            at += length
+    def _with_phrases(self, tokens: list[str]) -> Iterator[str]:
+        lowered = tokens if self.tokenizer.lowercase else list(map(self.tokenizer.lower, tokens))
+        start = 0
+        while start < len(tokens):
+            length = 1
+            for phrase in self._phrases_by_first_word.get(lowered[start], ()):
+                if lowered[start : start + len(phrase)] == phrase:
+                    length = len(phrase)
+                    break
+            yield "_".join(tokens[start : start + length])
+            start += length
 
 
-@cache
-def identifier_for(lang: str) -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    if lang not in identifier.labels:
-        raise InputError(f'Sentences in "{lang}" cannot be told from others. Use --all-languages to keep them all.')
-    identifier.set_languages({lang, *_RIVALS}.intersection(identifier.labels))
-    return identifier
-
-
-@lru_cache(maxsize=10_000)  # headings and boilerplate recur
-def leaning(sentence: str, lang: str) -> int:
-    """1 if the sentence is in `lang`, -1 if it is clearly in another, else 0."""
-    identifier = identifier_for(lang)
-    best, chance = identifier.classify(sentence)
-    if best == lang:
-        return int(chance > _SURE)
-    return 0 if dict(identifier.rank(sentence))[lang] * _CLEAR_ODDS > chance else -1
+def _without_case(text: str) -> str:
+    """For a search, all four of Turkish's I are one letter, so that a keyword is found whatever the language."""
+    return unicodedata.normalize("NFC", text).replace("İ", "i").lower().replace("ı", "i")

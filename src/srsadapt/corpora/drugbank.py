@@ -1,92 +1,115 @@
 """DrugBank's full XML: its prose, and the names of its drugs and brands."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from lxml import etree
 
 from srsadapt import files
 from srsadapt.corpora import xml
-from srsadapt.corpora.model import Document, Source
+from srsadapt.corpora.source import BadPiece, CorpusSource, Document, SourceOptions
+from srsadapt.parallel import batches
 from srsadapt.tables import to_tsv
 from srsadapt.text import clean, match_key
 
 _FIELDS = ("description", "indication", "pharmacodynamics", "mechanism-of-action", "toxicity")
+_BRAND_PATHS = (
+    "international-brands/international-brand/name",
+    "international-brands/international-brand",  # old releases put the name straight into this element
+    "products/product/name",
+)
 _CITATION = re.compile(r"\[(?:[ALTF]\d+|(?:FDA |PubChem)?[Ll]abel|MSDS)(?:, ?(?:[ALTF]\d+|(?:FDA )?[Ll]abel|MSDS))*\]")
+_CORPUS_SUFFIXES = re.compile(r"(\.txt)?(\.(gz|bz2|xz|zst))?$")
 _DRUGS_PER_PIECE = 200
 
 
-class _Names(NamedTuple):
+class _DrugNames(NamedTuple):
     name: str
     synonyms: list[str]
     brands: list[str]
 
 
-class DrugBank(Source):
+class DrugBank(CorpusSource[SourceOptions]):
+    """DrugBank's prose, and lists of its drugs and brands."""
+
+    name = "drugbank"
+    examples = ("drugbank_all_full_database.xml.zip -o drugbank.txt",)
     file_names = r"\.(xml|zip)(\.gz)?$"
+    files_lang = "en"
     workers_may_split = False
 
-    def __init__(self, lang: str | None) -> None:
-        super().__init__(lang)
-        self._names: dict[Path, list[_Names]] = {}
+    def __init__(self, options: SourceOptions, lang: str | None = None) -> None:
+        super().__init__(options, lang)
+        self._drugs: list[_DrugNames] = []
 
-    def __reduce__(self) -> tuple[type, tuple[str | None]]:
-        return DrugBank, (self.lang,)  # workers need none of the names
+    def __reduce__(self) -> tuple[type, tuple[SourceOptions, str | None]]:
+        return type(self), (self.options, self.lang)  # workers need none of the names
 
     def split(self, path: Path) -> Iterator[tuple[list[Document], int]]:
         """Stub drugs lie inside pathways, so the file cannot be cut at end tags: it is parsed here, as a stream."""
-        documents, names = [], []
+        drugs = []
         with files.open_measured(path) as (file, newly_read):
-            try:
-                for _, drug in etree.iterparse(file, tag="{*}drug", **xml.SAFE):
-                    if (parent := drug.getparent()) is None or parent.getparent() is not None:
-                        continue
-                    prose = "\n".join(_CITATION.sub("", xml.inner_text(drug.find(f"{{*}}{name}"))) for name in _FIELDS)
-                    documents.append(
-                        Document(prose.replace("_", " "), drug.findtext("{*}drugbank-id[@primary='true']") or "")
-                    )
-                    names.append(_names_of(drug))
-                    drug.clear()
-                    if len(documents) == _DRUGS_PER_PIECE:
-                        yield documents, newly_read()
-                        documents = []
-            except etree.XMLSyntaxError as error:
-                raise xml.broken(error) from None
-            if not names:
-                raise xml.BadPiece("it holds no drug, so it is not DrugBank's XML")
-            self._names[path] = names
-            yield documents, newly_read()
+            for batch in batches(_read_drugs(file), _DRUGS_PER_PIECE):
+                drugs += [names for _, names in batch]
+                yield [document for document, _ in batch], newly_read()
+        if not drugs:
+            raise BadPiece("it holds no drug, so it is not DrugBank's XML")
+        self._drugs += [drug for drug in drugs if drug.name]  # only now, as a broken file gives no names
 
     def read(self, piece: list[Document]) -> list[Document]:
         return piece
 
-    def write_lists(self, drugs_path: Path, brands_path: Path) -> None:
-        drugs = [drug for found in self._names.values() for drug in found if drug.name]
-        generics = {match_key(name) for drug in drugs for name in (drug.name, *drug.synonyms)}
-        ingredients: dict[str, dict[str, None]] = defaultdict(dict)
-        spellings: dict[str, str] = {}
-        for drug in drugs:
-            for brand in drug.brands:
-                key = match_key(brand)
-                # Products are also sold under generic names, with a salt or a strength after them.
-                if key not in generics and key.partition(" ")[0] not in generics:
-                    spellings.setdefault(key, brand)
-                    ingredients[key][drug.name.lower()] = None
-        rows = [(spellings[key], "; ".join(ingredients[key])) for key in sorted(spellings)]
-        files.write_atomically(drugs_path, "".join(f"{name}\n" for name in sorted({drug.name for drug in drugs})))
-        files.write_atomically(brands_path, to_tsv(("brand", "ingredient"), rows))
+    def list_paths(self, corpus: Path) -> list[Path]:
+        stem = _CORPUS_SUFFIXES.sub("", corpus.name)
+        return [corpus.with_name(f"{stem}.drugs.txt"), corpus.with_name(f"{stem}.brands.tsv")]
+
+    def lists(self) -> list[str]:
+        names = sorted({drug.name for drug in self._drugs})
+        return ["".join(f"{name}\n" for name in names), to_tsv(("brand", "ingredient"), _brand_rows(self._drugs))]
 
 
-def _names_of(drug: xml.Element) -> _Names:
-    def texts(path: str) -> list[str]:
-        found = (
-            clean(element.text or "") for element in drug.iterfind("/".join(f"{{*}}{step}" for step in path.split("/")))
-        )
-        return list(dict.fromkeys(filter(None, found)))
+def _read_drugs(file: IO[bytes]) -> Iterator[tuple[Document, _DrugNames]]:
+    try:
+        for _, drug in etree.iterparse(file, tag="{*}drug", **xml.SAFE):
+            is_under_root = len(list(drug.iterancestors())) == 1
+            if is_under_root:
+                yield _prose_of(drug), _names_of(drug)
+                drug.clear()
+    except etree.XMLSyntaxError as error:
+        raise xml.broken(error) from None
 
-    # Old releases put a brand's name straight into its element.
-    brands = texts("international-brands/international-brand/name") + texts("international-brands/international-brand")
-    return _Names("".join(texts("name")[:1]), texts("synonyms/synonym"), brands + texts("products/product/name"))
+
+def _prose_of(drug: xml.Element) -> Document:
+    prose = "\n".join(xml.inner_text(drug.find(f"{{*}}{field}")) for field in _FIELDS)
+    prose = _CITATION.sub("", prose).replace("_", " ")  # underscores are Markdown's italics
+    return Document(prose, drug.findtext("{*}drugbank-id[@primary='true']") or "")
+
+
+def _names_of(drug: xml.Element) -> _DrugNames:
+    names = _texts_at(drug, "name")
+    brands = [brand for path in _BRAND_PATHS for brand in _texts_at(drug, path)]
+    return _DrugNames(names[0] if names else "", _texts_at(drug, "synonyms/synonym"), brands)
+
+
+def _texts_at(drug: xml.Element, path: str) -> list[str]:
+    """The distinct texts of the elements at a path, in any namespace."""
+    elements = drug.iterfind("/".join(f"{{*}}{step}" for step in path.split("/")))
+    texts = (clean(element.text or "") for element in elements)
+    return list(dict.fromkeys(text for text in texts if text))
+
+
+def _brand_rows(drugs: list[_DrugNames]) -> list[tuple[str, str]]:
+    """Each brand, in its first spelling, with its ingredients."""
+    generics = {match_key(name) for drug in drugs for name in (drug.name, *drug.synonyms)}
+    spellings: dict[str, str] = {}
+    ingredients: dict[str, list[str]] = {}
+    for drug in drugs:
+        for brand in drug.brands:
+            key = match_key(brand)
+            # Products are also sold under generic names, with a salt or a strength after them.
+            if key not in generics and key.partition(" ")[0] not in generics:
+                spellings.setdefault(key, brand)
+                ingredients.setdefault(key, []).append(drug.name.lower())
+    return [(spellings[key], "; ".join(dict.fromkeys(ingredients[key]))) for key in sorted(spellings)]

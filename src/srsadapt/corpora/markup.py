@@ -3,29 +3,82 @@
 import html
 import re
 
+import regex
+
+from srsadapt.text import UNSPACED_LETTER
+
 _ATTRIBUTE = r"""[-\w:]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>]+)|border|nowrap|noshade|compact|hidden|checked|selected"""
-_TAG = rf"</?(?:NAMES)(?:\s+(?:{_ATTRIBUTE}))*+\s*/?>"
-_BLOCKS = "p|div|br|hr|li|[uod]l|d[td]|table|caption|t(?:body|head|foot|[rdh])|h[1-6]|blockquote|pre|section"
-_BLOCKS += "|html|head|body|title"
-_INLINES = r"[abiusq]|tt|em|strong|su[bp]|inf|span|font|small|big|img|center|italic|bold|sc|code|abbr|cite|var"
-_INLINES += r"|meta|link|[a-z]\w{0,4}:\w+"
-_BLOCK, _INLINE = (re.compile(_TAG.replace("NAMES", names), re.IGNORECASE) for names in (_BLOCKS, _INLINES))
+_BLOCK_NAMES = (
+    "p|div|br|hr|li|[uod]l|d[td]|table|caption|t(?:body|head|foot|[rdh])|h[1-6]|blockquote|pre|section"
+    "|html|head|body|title"
+)
+_INLINE_NAMES = (
+    "[abiusq]|tt|em|strong|su[bp]|inf|span|font|small|big|img|center|italic|bold|underline|sc|code|abbr|cite|var"
+    r"|meta|link|[a-z]\w{0,4}:\w+"
+)
+_BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK_NAMES})(?:\s+(?:{_ATTRIBUTE}))*+\s*/?>", re.IGNORECASE)
+_INLINE_TAG = re.compile(rf"</?(?:{_INLINE_NAMES})(?:\s+(?:{_ATTRIBUTE}))*+\s*/?>", re.IGNORECASE)
 _HIDDEN = re.compile(r"<!--(?:(?!<!--).)*?-->|<(script|style)\b(?:(?!<\1).)*?</\1\s*>", re.IGNORECASE | re.DOTALL)
 # A raised number after a number is a power, and after a word a citation. In m2 and Ca2+ it belongs to the name.
 _RAISED_NUMBER = re.compile(r"<sup>(?:(?<=\d<sup>)|(?<=[^\W\d]{4}<sup>))(?=[-−]?\d)", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,32};")
-_ADDRESS = re.compile(r"https?://\S+")
+# An address ends where Chinese, Japanese or Thai goes on, as no space need come first.
+_ADDRESS = regex.compile(rf"https?://[\S--{UNSPACED_LETTER}--[\u3001-\u303f\uff01-\uff65]]+", regex.VERSION1)
+
+EMPHASIS_NAMES = ("b", "bold", "strong", "i", "italic", "em", "u", "underline")
+_EMPHASIS = "|".join(EMPHASIS_NAMES)
+_EMPHASISED = re.compile(
+    rf"<(?P<tag>{_EMPHASIS})>(?:<(?:{_EMPHASIS})>){{0,2}}"
+    r"(?P<text>(?:[^<>]|</?(?:su[bp]|i|italic)>){1,300}?)"
+    rf"(?:</(?:{_EMPHASIS})>){{0,2}}</(?P=tag)>(?=(?P<following>.{{0,3}}))",
+    re.IGNORECASE,
+)
+_CAPITALISED_WORD = regex.compile(r"\p{Lu}\p{Ll}|[AI] \w")
+_SHORTEST_ITALIC_HEADING = 5  # shorter italics start a name: <i>Taq</i>Man, <i>k</i>Da
+_SHORTEST_BOLD_HEADING = 3
 
 
 def strip_tags(text: str) -> str:
-    """A block's tags end a line, and inline ones leave nothing."""
+    """A block's tags end a line, and inline ones leave nothing, unless they part a heading from its text."""
     if "<" not in text:
         return text
-    return _INLINE.sub("", _BLOCK.sub("\n", _RAISED_NUMBER.sub(" ", _HIDDEN.sub("", text))))
+    text = _HIDDEN.sub("", text)
+    text = _RAISED_NUMBER.sub(" ", text)
+    text = _BLOCK_TAG.sub("\n", text)
+    text = _EMPHASISED.sub(_without_emphasis, text)
+    return _INLINE_TAG.sub("", text)
+
+
+def _without_emphasis(found: re.Match[str]) -> str:
+    """Publishers set headings in bold or italics, and often with no space around them: "<b>Results</b>The dose"."""
+    text, following = found["text"], found["following"]
+    is_italic = found["tag"].lower() in ("i", "italic", "em")
+    if len(text) < (_SHORTEST_ITALIC_HEADING if is_italic else _SHORTEST_BOLD_HEADING):
+        return text
+    preceding = found.string[max(0, found.start() - 4) : found.start()]
+    touches_word_before = preceding[-3:].isalpha() and preceding.islower() and text[:1].isupper() and text[1].isalpha()
+    if is_italic:
+        touches_word_after = _CAPITALISED_WORD.match(following) is not None
+    else:
+        touches_word_after = following[:1].isupper() or (following[:1].isdigit() and not text.isupper())
+    starts_sentence = not preceding or preceding.rstrip(" ").endswith(("\n", ".", "!", "?"))
+    if touches_word_after and (starts_sentence or touches_word_before):
+        return f"\n{text}\n"
+    before = " " if touches_word_before else ""
+    after = " " if touches_word_after else ""
+    return before + text + after
 
 
 def strip_markup(text: str) -> str:
-    for _ in range(2 if "&" in text else 0):  # SciELO and DrugBank escape twice
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    """A text without its tags, entities, web addresses and soft hyphens."""
+    if "&" in text:
+        text = _unescaped(_unescaped(text))  # SciELO and DrugBank escape twice
     text = strip_tags(text)
-    return (_ADDRESS.sub(" ", text) if "://" in text else text).replace("\xad", "")
+    if "://" in text:
+        text = _ADDRESS.sub(" ", text)
+    return text.replace("\xad", "")
+
+
+def _unescaped(text: str) -> str:
+    """Only entities with their semicolon count, or "R&copy" would lose its letters."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)

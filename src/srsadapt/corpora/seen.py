@@ -7,6 +7,7 @@ from xxhash import xxh3_64_intdigest
 
 
 def hashes_of(texts: Iterable[bytes]) -> np.ndarray:
+    """A 64-bit hash of each text."""
     return np.fromiter(map(xxh3_64_intdigest, texts), np.uint64)
 
 
@@ -17,9 +18,11 @@ class Seen:
         self._runs: list[np.ndarray] = []
 
     def has(self, hashes: np.ndarray) -> np.ndarray:
+        """Which of these have been met."""
         found = np.zeros(len(hashes), bool)
         for run in self._runs:
-            found |= run[np.minimum(np.searchsorted(run, hashes), len(run) - 1)] == hashes
+            places = np.minimum(np.searchsorted(run, hashes), len(run) - 1)
+            found |= run[places] == hashes
         return found
 
     def add(self, hashes: np.ndarray) -> np.ndarray:

@@ -1,60 +1,103 @@
 """From wikitext to prose."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 import mwparserfromhell
+import regex
 from mwparserfromhell import nodes
+from mwparserfromhell.wikicode import Wikicode
 
 from srsadapt.corpora.markup import strip_tags
+from srsadapt.corpora.source import HOLE
+from srsadapt.corpora.wiki_templates import shown_by
 
+# In these two, an element that is never closed must not take the text up to the next one with it.
 _NO_PROSE = re.compile(
     r"<!--.*?(?:-->|\Z)|<ref\b(?:\"[^\"<]*\"|[^<>\"])*+(?:(?<=/)|(?<=/ ))>"
-    # An element that is never closed must not take the text up to the next one with it.
-    r"|<(ref|gallery|math|chem|timeline|imagemap|score|syntaxhighlight|source)\b(?:(?!<\1\b).)*?</\1\s*>"
+    r"|<(ref|gallery|timeline|imagemap|score|syntaxhighlight|source)\b(?:(?!<\1\b).)*?</\1\s*>"
     r"|</?ref\b[^<>]*>"
     r"|'{2,5}|__[A-Z]+__",  # an unclosed '' would make the parser give up on the markup around it
     re.DOTALL | re.IGNORECASE,
 )
+_FORMULA = re.compile(r"<(math|chem|ce)\b[^<>]*>(?P<tex>(?:(?!<\1\b).)*?)</\1\s*>", re.DOTALL | re.IGNORECASE)
 _LINK = re.compile(r"\[\[\s*([^\[\]|:\n]+?)\s*:\s*([^\[\]|\n]+?)\s*[|\]]")
 # Categories and links to other wikis end their line, whatever a language calls them.
 _FOOTER_LINKS = re.compile(r"(?m)(?:\[\[[^\W\d_][^\[\]|:\d\n]*:[^\[\]\n]*\]\][ \t]*){1,50}+$")
 _MEDIA = re.compile(
     r":.*\.(?:jpe?g|png|svg|gif|tiff?|webp|webm|og[gva]|pdf|mid|wav|mp3|xcf|stl|djvu)\s*$", re.IGNORECASE
 )
-_WRAPPERS = ("sub", "sup", "nowrap", "nobr", "lang", "small", "em")  # templates whose last argument is their text
+
+# An unknown template that looks like a box or a banner: it spans lines, or has no numbered argument.
+_BOX = "\ufdd1"
+_UNKNOWN = f"[{HOLE}{_BOX}]"
+# Where an unknown template takes nothing from its sentence.
+_NOTE_AFTER_PUNCTUATION = re.compile(rf"""(?:(?<=[.,;!?。])|(?<=[.!?]["”»)])){_UNKNOWN}++(?!\S)""")
+_BOX_BEFORE_SENTENCE = regex.compile(
+    rf"{_BOX}(?<=(?:^|[.!?。]) {{0,3}}.)[{_BOX} ]*+(?=[\p{{Lu}}\p{{Lo}}])", re.MULTILINE
+)
+_ASIDE = re.compile(r"[(（][^()（）\n]*+[)）]")
 
 
 def prose(wikitext: str, category_prefixes: Collection[str]) -> str:
-    """Other templates are not expanded, so the numbers and units inside them are lost."""
+    """The text that an article shows. `HOLE` stands for each part of a sentence that cannot be known."""
+    text = _FORMULA.sub(_formula_text, _NO_PROSE.sub("", wikitext))
     # The parser is slow over HTML, and quadratic over tags that are never closed.
-    text = strip_tags(_FOOTER_LINKS.sub("", _NO_PROSE.sub("", wikitext)))
-    return "".join(_texts(mwparserfromhell.parse(text), category_prefixes))
+    text = strip_tags(_FOOTER_LINKS.sub("", text))
+    text = _text_of(mwparserfromhell.parse(text), category_prefixes)
+    text = _NOTE_AFTER_PUNCTUATION.sub("", text)
+    text = _BOX_BEFORE_SENTENCE.sub("", text).replace(_BOX, HOLE)
+    # A sentence is whole without its aside, which is mostly a pronunciation or a foreign name.
+    text = _ASIDE.sub(lambda aside: " " if HOLE in aside[0] else aside[0], text)
+    return strip_tags(text)  # the raised text of templates
 
 
-def _texts(code: mwparserfromhell.wikicode.Wikicode, category_prefixes: Collection[str]) -> Iterator[str]:
-    for node in code.nodes:
-        inner = None
-        if isinstance(node, nodes.Text | nodes.HTMLEntity):
-            yield str(node)
-        elif isinstance(node, nodes.Wikilink):
-            title = str(node.title)
-            if not (
-                _MEDIA.search(title)
-                or (":" in title and title.partition(":")[0].strip().casefold() in category_prefixes)
-            ):
-                inner = node.text or node.title
-        elif isinstance(node, nodes.Template):
-            unnamed = [parameter.value for parameter in node.params if not parameter.showkey]
-            inner = unnamed[-1] if unnamed and str(node.name).strip().lower() in _WRAPPERS else None
-        elif isinstance(node, nodes.Heading | nodes.ExternalLink):
-            inner = node.title
-        elif isinstance(node, nodes.Tag) and str(node.tag).lower() != "table":
-            inner = node.contents
-        if inner:
-            yield from _texts(inner, category_prefixes)
-        elif not isinstance(node, nodes.Text | nodes.HTMLEntity):
-            yield " "
+def _formula_text(formula: re.Match[str]) -> str:
+    """TeX is read only if it is a plain word, as in <chem>H2O</chem>."""
+    tex = formula["tex"].strip()
+    return tex if tex.isalnum() else HOLE
+
+
+def _text_of(code: Wikicode, category_prefixes: Collection[str]) -> str:
+    return "".join(_node_text(node, category_prefixes) for node in code.nodes)
+
+
+def _node_text(node: nodes.Node, category_prefixes: Collection[str]) -> str:
+    if isinstance(node, nodes.Text | nodes.HTMLEntity):
+        return str(node)
+    if isinstance(node, nodes.Template):
+        return _template_text(node, category_prefixes)
+    inside = None
+    if isinstance(node, nodes.Wikilink) and not _is_media_or_category(str(node.title), category_prefixes):
+        inside = node.text or node.title
+    elif isinstance(node, nodes.Heading | nodes.ExternalLink):
+        inside = node.title
+    elif isinstance(node, nodes.Tag) and str(node.tag).lower() != "table":
+        inside = node.contents
+    return _text_of(inside, category_prefixes) if inside else " "
+
+
+def _is_media_or_category(title: str, category_prefixes: Collection[str]) -> bool:
+    prefix, colon, _ = title.partition(":")
+    return bool(colon) and (prefix.strip().casefold() in category_prefixes or _MEDIA.search(title) is not None)
+
+
+def _template_text(template: nodes.Template, category_prefixes: Collection[str]) -> str:
+    numbered, named = [], set()
+    for parameter in template.params:
+        name = str(parameter.name).strip()
+        if name.isdecimal():
+            numbered.append(parameter.value)
+        else:
+            named.add(name)
+
+    def read_arguments() -> list[str]:
+        return [_text_of(value, category_prefixes).strip() for value in numbered]
+
+    text = shown_by(_text_of(template.name, category_prefixes), named, read_arguments)
+    if text is not None:
+        return text
+    return _BOX if not numbered or "\n" in template else HOLE
 
 
 def prefixed_links(wikitext: str) -> list[tuple[str, str]]:
@@ -63,4 +106,5 @@ def prefixed_links(wikitext: str) -> list[tuple[str, str]]:
 
 
 def title_key(title: str) -> str:
+    """The form in which two spellings of a page's title are equal."""
     return " ".join(title.replace("_", " ").split()).casefold()

@@ -16,6 +16,7 @@ from srsadapt.files.paths import PathLike, Paths, bundled, existing_file, files_
 from srsadapt.files.stored import check_format, to_json
 from srsadapt.files.writing import (
     atomic_path,
+    compressed_by_name,
     create_bytes,
     naming_failure,
     partial_path,
@@ -35,6 +36,7 @@ __all__ = [
     "cached",
     "check_expansion",
     "check_format",
+    "compressed_by_name",
     "create_bytes",
     "decompressed",
     "digest",

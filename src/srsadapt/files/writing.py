@@ -75,10 +75,15 @@ def create_bytes(path: Path, *, sweep: bool = True) -> Iterator[IO[bytes]]:
 
     It is for corpora and models, which can be made again, so it does not wait for the disk.
     """
+    with atomic_path(path, sync=False, sweep=sweep) as partial, compressed_by_name(partial) as file:
+        yield file
+
+
+def compressed_by_name(path: Path) -> IO[bytes]:
+    """Open a file for writing, compressed if its name says so. Equal content gives equal bytes."""
     from xopen import xopen
 
-    with atomic_path(path, sync=False, sweep=sweep) as partial, xopen(partial, "wb", threads=0) as file:
-        yield file
+    return xopen(path, "wb", threads=0)
 
 
 def writable_folder(folder: Path) -> None:

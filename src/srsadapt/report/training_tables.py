@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from srsadapt.report.table import Figure, Table, count, figure
 
 if TYPE_CHECKING:
-    from srsadapt.corpora.building import Corpus
+    from srsadapt.corpora.building import BuiltCorpus
     from srsadapt.training.coverage import CorpusStats
     from srsadapt.training.trials import Tuning
 
@@ -16,6 +16,7 @@ _STEPS = {
     "no_text": "With no text",
     "keyword": "Without a keyword",
     "category": "Outside the categories",
+    "incomplete": "With a part that cannot be read",
     "language": "In another language",
     "duplicate": "Duplicates",
     "merged": "Merged into phrases",
@@ -24,7 +25,7 @@ _STEPS = {
 _MISSING_SHOWN = 6
 
 
-def corpus_table(corpus: "Corpus") -> Table:
+def corpus_table(corpus: "BuiltCorpus") -> Table:
     tallies = (corpus.documents, corpus.sentences, corpus.tokens)
     rows = []
     for step, label in _STEPS.items():

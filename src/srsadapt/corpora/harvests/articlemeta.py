@@ -5,54 +5,67 @@ from pathlib import Path
 from typing import Any
 
 from srsadapt import progress
-from srsadapt.corpora.harvests.store import Harvest, address_of
+from srsadapt.corpora.harvests.store import Parameters, ReplyStore, address_of, contact_of
 from srsadapt.errors import InputError
 from srsadapt.progress import log
 
 CALLS_PER_SECOND = 4  # the service states no limit
-# "spa" is no language here: it is the Public Health collection. Spain is "esp".
-COLLECTIONS = {"es": "arg bol chl col cri cub dom ecu esp mex per pry ury ven".split(), "pt": ["scl", "prt"]}
-_SUBJECT = "health sciences"
+_SUBJECT_AREAS = "v441"
+_HEALTH = "health sciences"
 
 
 def harvest_scielo(collections: Sequence[str], folder: Path, contact: str) -> list[Path]:
-    url, harvest = (
-        address_of("SCIELO", "http://articlemeta.scielo.org/api/v1"),
-        Harvest("SciELO", folder, CALLS_PER_SECOND, contact),
-    )
-
-    def pages(path: str, **parameters: Any) -> Iterator[tuple[list[Any], Path]]:
-        offset = 0
-        while True:
-            (codes, total), file = harvest.json(f"{url}/{path}/", parameters | {"offset": offset}, _page)
-            yield codes, file
-            offset += len(codes)  # the service may lower the limit without saying so
-            if not codes or offset >= total:
-                return
-
-    journals = []
-    for collection in collections:
-        issns = [code for codes, _ in pages("journal/identifiers", collection=collection, limit=1000) for code in codes]
-        if not issns:
-            log.warning('SciELO has no journal in a collection "%s".', collection)
-        for issn in progress.track(dict.fromkeys(issns), f"Choosing the journals of {collection}", len(issns)):
-            if harvest.json(f"{url}/journal/", {"collection": collection, "issn": issn}, _is_health)[0]:
-                journals.append((collection, issn))
+    """Fetch the records of the collections' health journals into `folder`, and give their files."""
+    service = _ArticleMeta(folder, contact_of(contact))
+    journals = [(collection, issn) for collection in collections for issn in service.health_journals(collection)]
     if not journals:
         raise InputError(
             f"SciELO has no health journal in {', '.join(collections)}. Give collections such as esp or scl."
         )
-    return [
-        file
-        for collection, issn in progress.track(journals, "Fetching journals", len(journals))
-        for _, file in pages("articles", collection=collection, issn=issn, body="true", limit=100)
-    ]
+    paths = []
+    for collection, issn in progress.track(journals, "Fetching journals", len(journals)):
+        paths += service.articles(collection, issn)
+    return paths
 
 
-def _page(reply: Any) -> tuple[list[str], int]:
+class _ArticleMeta:
+    def __init__(self, folder: Path, contact: str) -> None:
+        self._url = address_of("SCIELO", "http://articlemeta.scielo.org/api/v1")
+        self._replies = ReplyStore("SciELO", folder, CALLS_PER_SECOND, contact)
+
+    def health_journals(self, collection: str) -> Iterator[str]:
+        """Their ISSNs."""
+        pages = self._pages("journal/identifiers", {"collection": collection, "limit": 1000})
+        issns = list(dict.fromkeys(code for codes, _ in pages for code in codes))
+        if not issns:
+            log.warning('SciELO has no journal in a collection "%s".', collection)
+        for issn in progress.track(issns, f"Choosing the journals of {collection}", len(issns)):
+            journal = {"collection": collection, "issn": issn}
+            is_health, _ = self._replies.json(f"{self._url}/journal/", journal, _is_health_journal)
+            if is_health:
+                yield issn
+
+    def articles(self, collection: str, issn: str) -> list[Path]:
+        """The files that hold a journal's records."""
+        pages = self._pages("articles", {"collection": collection, "issn": issn, "body": "true", "limit": 100})
+        return [path for _, path in pages]
+
+    def _pages(self, method: str, parameters: Parameters) -> Iterator[tuple[list[str], Path]]:
+        offset = 0
+        while True:
+            page = parameters | {"offset": offset}
+            (codes, total), path = self._replies.json(f"{self._url}/{method}/", page, _codes_and_total)
+            yield codes, path
+            offset += len(codes)  # the service may lower the limit without saying so
+            if not codes or offset >= total:
+                return
+
+
+def _codes_and_total(reply: Any) -> tuple[list[str], int]:
     codes = [entry["code"] for entry in reply["objects"]]
     return [code[0] if isinstance(code, list) else code for code in codes], int(reply["meta"]["total"])
 
 
-def _is_health(journals: Any) -> bool:
-    return any(area.get("_", "").lower() == _SUBJECT for journal in journals or () for area in journal.get("v441", ()))
+def _is_health_journal(reply: Any) -> bool:
+    areas = [area for journal in reply or () for area in journal.get(_SUBJECT_AREAS, ())]
+    return any(area.get("_", "").lower() == _HEALTH for area in areas)

@@ -1,0 +1,78 @@
+"""A command's options, from its settings models."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, get_args, get_origin
+
+import msgspec
+import typer
+from typer.core import TyperCommand
+
+from srsadapt.settings import Setting, describe
+
+_GIVEN = "srsadapt.settings"  # the key, in a context's `meta`, of the settings that the user typed
+
+
+def with_settings(
+    *models: type[msgspec.Struct], but: Collection[str] = (), defaults: Mapping[str, str] | None = None
+) -> type[TyperCommand]:
+    """A class for `command(cls=...)` that adds one option for each setting. `given_settings` has their values.
+
+    An option is named after its setting, unless `Meta(extra=...)` has a "flag". That may hold a "metavar" too.
+
+    Args:
+        models: The settings' classes.
+        but: Settings that the command has options of its own for.
+        defaults: What help says of a setting's default, where that is not simply the model's.
+    """
+
+    class SettingsCommand(TyperCommand):
+        def __init__(self, *arguments: Any, **keywords: Any) -> None:
+            super().__init__(*arguments, **keywords)
+            for model in models:
+                for name, setting in describe(model).items():
+                    if name not in but:
+                        self.params.append(_option(setting, (defaults or {}).get(name, setting.default)))
+
+    return SettingsCommand
+
+
+def given_settings(context: typer.Context) -> dict[str, Any]:
+    """The settings that the user typed, by name."""
+    return dict(context.meta.get(_GIVEN, {}))
+
+
+def _option(setting: Setting, default: object) -> Any:
+    extra = setting.meta.extra or {}
+    value_type, help = setting.type, setting.description
+    if get_origin(value_type) in (list, tuple):
+        value_type = list[get_args(value_type)[0]]  # type: ignore[misc]
+        help += " Repeat for more."
+    if default and default is not msgspec.NODEFAULT:
+        help += f" Default: {default}."
+
+    def keep(context: typer.Context, value: Any) -> None:
+        if value is not None and value != []:
+            context.meta.setdefault(_GIVEN, {})[setting.name] = value
+
+    flag = extra.get("flag", f"--{setting.name.replace('_', '-')}")
+    if default is True and "/" not in flag:
+        flag += f"/--no-{flag.removeprefix('--')}"
+    declared = typer.Option(
+        None,
+        flag,
+        help=help,
+        metavar=extra.get("metavar"),
+        min=setting.meta.ge,
+        max=setting.meta.le,
+        callback=keep,
+        expose_value=False,
+    )
+
+    # Typer's one public way to make an option is from a function's parameter.
+    def takes_it(value: value_type | None = declared) -> None: ...  # type: ignore[valid-type]
+
+    holder = typer.Typer(add_completion=False)
+    holder.command()(takes_it)
+    (option,) = typer.main.get_command(holder).params
+    option.name = setting.name
+    return option
