@@ -14,9 +14,11 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _FAILURES_IN_A_ROW = 3
+_READ_AHEAD = 3
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    """The items in lists of `size`. The last may be shorter."""
     source = iter(items)
     while batch := list(islice(source, size)):
         yield batch
@@ -25,8 +27,11 @@ def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
 def read_ahead(items: Iterator[T]) -> Iterator[T]:
     """The same items, with the next few made on another thread while this one is used. For reading and unpacking."""
     with ThreadPoolExecutor(1) as reader:
-        coming = deque(reader.submit(next, items, None) for _ in range(3))
-        while (item := coming.popleft().result()) is not None:
+        coming = deque(reader.submit(next, items, None) for _ in range(_READ_AHEAD))
+        while True:
+            item = coming.popleft().result()
+            if item is None:
+                return
             coming.append(reader.submit(next, items, None))
             yield item
 
@@ -63,12 +68,14 @@ def ask_each(ask: Callable[[T], R], items: Iterable[T], workers: int) -> Iterato
     """
     waiting = iter(items)
     done: queue.SimpleQueue[tuple[T, R | Exception]] = queue.SimpleQueue()
-    running = in_a_row = 0
+    running = 0
+    failures_in_a_row = 0
     failures: list[SourceError] = []
     while True:
-        if in_a_row < _FAILURES_IN_A_ROW:
-            # After a failure, hear from the calls under way before making more.
-            for item in islice(waiting, 0 if in_a_row and running else workers - running):
+        is_down = failures_in_a_row >= _FAILURES_IN_A_ROW
+        is_in_doubt = failures_in_a_row > 0 and running > 0  # hear from the calls under way before making more
+        if not is_down and not is_in_doubt:
+            for item in islice(waiting, workers - running):
                 _start(ask, item, done)
                 running += 1
         if not running:
@@ -77,11 +84,11 @@ def ask_each(ask: Callable[[T], R], items: Iterable[T], workers: int) -> Iterato
         running -= 1
         if isinstance(result, SourceError):
             failures.append(result)
-            in_a_row += 1
+            failures_in_a_row += 1
         elif isinstance(result, Exception):
             raise result
         else:
-            in_a_row = 0
+            failures_in_a_row = 0
             yield item, result
     if failures:
         raise failures[0]

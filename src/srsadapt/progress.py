@@ -24,10 +24,12 @@ def shown_by(display: Display) -> Iterator[None]:
 
 
 def hide() -> None:
+    """Show no more progress from this process."""
     _displays.clear()
 
 
 def is_shown() -> bool:
+    """Whether anyone is listening, for work whose progress is costly to measure."""
     return bool(_displays)
 
 
@@ -42,6 +44,7 @@ def task(label: str, total: float | None = None, unit: str = "") -> Iterator[Adv
 
 
 def track(items: Iterable[T], label: str, total: float | None = None) -> Iterator[T]:
+    """The same items, as a task that advances by one for each."""
     with task(label, total) as advance:
         for item in items:
             yield item

@@ -19,8 +19,17 @@ _SECONDS_BETWEEN_LINES = 10
 
 @contextmanager
 def show_progress() -> Iterator[None]:
-    """Show the progress and the notices of all work inside the block, as the command line does."""
-    terminal, level, propagates = Terminal(), log.level, log.propagate
+    """Show the progress and the notices of all work inside the block, as the command line does.
+
+    Returns:
+        A context manager. Bars and notices go to standard error until its block ends.
+
+    Example:
+        >>> with srsadapt.show_progress():
+        ...     corpus = srsadapt.build_corpus("text", "starter/text-es.txt", "corpus.txt")
+    """
+    terminal = Terminal()
+    level, propagates = log.level, log.propagate
     log.addHandler(terminal)
     log.setLevel("INFO")
     log.propagate = False
@@ -41,12 +50,13 @@ class Terminal(logging.Handler):
         self._changing = threading.Lock()
 
     def emit(self, record: logging.LogRecord) -> None:
-        sys.stderr.write(f"{'Warning: ' * (record.levelno >= logging.WARNING)}{record.getMessage()}\n")
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        sys.stderr.write(f"{prefix}{record.getMessage()}\n")
 
     @contextmanager
     def task(self, label: str, total: float | None, unit: str) -> Iterator[Advance]:
         if not sys.stderr.isatty():
-            yield _Lines(label, total, unit).advance
+            yield _ProgressLines(label, total, unit).advance
             return
         bars = self._bars
         with self._changing:
@@ -78,16 +88,29 @@ def _rate(per_second: float, unit: str) -> str:
     return f"{per_second:,.0f} {unit}/s" if unit else ""
 
 
-class _Lines:
+class _ProgressLines:
+    """One task's progress where there is no terminal to draw on."""
+
     def __init__(self, label: str, total: float | None, unit: str) -> None:
-        self._label, self._total, self._unit = label, total, unit
-        self._start = self._last = time.monotonic()
+        self._label = label
+        self._total = total
+        self._unit = unit
+        self._started = time.monotonic()
+        self._last_line = self._started
         self._done = 0.0
 
     def advance(self, amount: float) -> None:
         self._done += amount
-        if (now := time.monotonic()) - self._last >= _SECONDS_BETWEEN_LINES and self._done:
-            self._last, speed = now, self._done / (now - self._start)
-            share = f"{self._done / self._total:.0%}" if self._total else f"{self._done:,.0f}"
-            left = f"{max(0, self._total - self._done) / speed:,.0f} s left" if self._total else ""
-            sys.stderr.write(f"{self._label}: {', '.join(filter(None, (share, _rate(speed, self._unit), left)))}\n")
+        now = time.monotonic()
+        if self._done and now - self._last_line >= _SECONDS_BETWEEN_LINES:
+            self._last_line = now
+            sys.stderr.write(f"{self._label}: {self._state(now - self._started)}\n")
+
+    def _state(self, seconds: float) -> str:
+        speed = self._done / seconds
+        parts = [f"{self._done / self._total:.0%}" if self._total else f"{self._done:,.0f}"]
+        if self._unit:
+            parts.append(_rate(speed, self._unit))
+        if self._total:
+            parts.append(f"{max(0, self._total - self._done) / speed:,.0f} s left")
+        return ", ".join(parts)

@@ -19,6 +19,9 @@ _FIRST_WORD = re.compile(r"\W*(\w*)")
 _GERMAN_BEFORE_ORDINAL = re.compile(
     r"d(?:er|ie|as|e[mns])|[aiv]m|vom|zu[mr]|beim|[ai]ns|(?:ein|sein|ihr|jed|dies|unser)(?:e[mnrs]?)?", re.IGNORECASE
 )
+_GERMAN_BEFORE_CARDINAL = frozenset(
+    "als auf bei beträgt betrug betrugen etwa ist sind über um unter von war waren".split()
+)
 _GERMAN_COUNTED_NOUN = re.compile(
     r"(?:\w*(?:tag|woche|monat|jahr|jahrhundert|grad|zyklus|dosis|auflage|generation|ordnung|wahl|linie)"
     r"|trimenon|trimester|ssw|januar|februar|märz|april|mai|ju[nl]i|august|(?:septem|okto|novem|dezem)ber)(?:e?s)?",
@@ -103,4 +106,7 @@ def _is_cut_at_ordinal(before: str, after: str, lang: str | None) -> bool:
         return True
     if lang not in ("de", "lb", None) or next_word in _GERMAN_OPENERS:
         return False
-    return bool(_GERMAN_BEFORE_ORDINAL.fullmatch(previous_word) or _GERMAN_COUNTED_NOUN.fullmatch(next_word))
+    if _GERMAN_BEFORE_ORDINAL.fullmatch(previous_word) or _GERMAN_COUNTED_NOUN.fullmatch(next_word):
+        return True
+    is_cardinal = previous_word[:1].isupper() or previous_word in _GERMAN_BEFORE_CARDINAL  # "Typ 2.", "lag bei 12."
+    return lang is not None and not is_cardinal

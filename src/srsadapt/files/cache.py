@@ -16,7 +16,9 @@ T = TypeVar("T")
 
 
 def cache_folder() -> Path:
-    if chosen := os.environ.get("SRSADAPT_CACHE"):
+    """Where the cache is. It can be deleted at any time."""
+    chosen = os.environ.get("SRSADAPT_CACHE")
+    if chosen:
         return Path(chosen).expanduser()
     import platformdirs
 

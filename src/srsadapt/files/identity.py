@@ -5,6 +5,7 @@ from pathlib import Path
 
 
 def sha256(path: Path) -> str:
+    """The digest of a file's bytes, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

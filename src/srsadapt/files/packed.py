@@ -17,6 +17,7 @@ ZIP_MAGIC = b"PK\x03\x04"
 MAX_EXPANSION = 200  # real text and XML stay under a tenth of this
 _ALWAYS_ALLOWED_BYTES = 1 << 25
 _ZIP_NOTES = re.compile(r"__MACOSX|(^|/)(\.|readme|licen[cs]e)|\.(json|md|pdf)$", re.IGNORECASE)
+_FAST_DECOMPRESSORS = ("isal", "igzip", "zlib_ng", "backports.zstd", "compression", "_zstd")  # those that xopen uses
 _COMPRESSION = {
     b"\x1f\x8b": "gz",
     **{b"BZh%d" % n: "bz2" for n in range(1, 10)},
@@ -26,17 +27,29 @@ _COMPRESSION = {
 
 
 def starts_with(path: Path, magic: bytes) -> bool:
+    """Whether a file's first bytes are these."""
     with path.open("rb") as file:
         return file.read(len(magic)) == magic
 
 
 def is_packed(path: Path) -> bool:
+    """Whether a file is compressed or zipped, whatever its name."""
     return any(starts_with(path, magic) for magic in (ZIP_MAGIC, *_COMPRESSION))
 
 
-def _raised_in(error: Exception) -> str:
-    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-    return str(frame.f_globals.get("__name__"))
+def _module_that_raised(error: Exception) -> str:
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return str(frames[-1].f_globals.get("__name__"))
+
+
+def _is_damage(error: Exception) -> bool:
+    if isinstance(error, EOFError | zlib.error | lzma.LZMAError | zipfile.BadZipFile):
+        return True
+    if type(error).__module__.startswith(_FAST_DECOMPRESSORS):
+        return True
+    if isinstance(error, OSError) and error.errno is None:  # how gzip and bz2 report bad data
+        return True
+    return _module_that_raised(error) in ("zipfile", "tarfile")  # they meet a bad index with errors of many kinds
 
 
 @contextmanager
@@ -45,13 +58,7 @@ def naming_damage(name: object) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        damaged = (
-            isinstance(error, EOFError | zlib.error | lzma.LZMAError | zipfile.BadZipFile)
-            or type(error).__module__.startswith(("isal", "igzip", "zlib_ng", "backports.zstd", "compression", "_zstd"))
-            or (isinstance(error, OSError) and error.errno is None)  # how gzip and bz2 report bad data
-            or _raised_in(error) in ("zipfile", "tarfile")  # they meet a bad index with errors of many kinds
-        )
-        if not damaged:
+        if not _is_damage(error):
             raise
         if isinstance(error, RuntimeError):  # a password, or Windows' own compression method
             raise InputError(f"{name} cannot be read as it is ({str(error)[:80]}). Unzip it first.") from None
@@ -59,6 +66,7 @@ def naming_damage(name: object) -> Iterator[None]:
 
 
 def check_expansion(name: object, packed: int, unpacked: int) -> None:
+    """Refuse a decompression bomb, given its size in bytes before and after."""
     if unpacked > _ALWAYS_ALLOWED_BYTES + MAX_EXPANSION * packed:
         raise InputError(f"{name} unpacks to over {MAX_EXPANSION} times its size. If you trust it, unpack it first.")
 
@@ -67,7 +75,9 @@ class _Bounded(io.RawIOBase):
     """Stops a decompression bomb as it goes off."""
 
     def __init__(self, unpacked: IO[bytes], packed: IO[bytes]) -> None:
-        self._unpacked, self._packed, self._count = unpacked, packed, 0
+        self._unpacked = unpacked
+        self._packed = packed
+        self._count = 0
 
     def readable(self) -> bool:
         return True
@@ -98,10 +108,9 @@ def decompressed(file: IO[bytes], *, bounded: bool = True) -> IO[bytes]:
 
 def _main_member(archive: zipfile.ZipFile, path: Path, bounded: bool) -> IO[bytes]:
     """Beside it there may be notes, or the same thing in a poorer format (model.vec beside model.bin)."""
-    members = [m for m in archive.infolist() if not m.is_dir() and not _ZIP_NOTES.search(m.filename)]
-    is_one_model = len({Path(m.filename).stem for m in members}) == 1 and any(
-        m.filename.endswith(".bin") for m in members
-    )
+    members = [member for member in archive.infolist() if not (member.is_dir() or _ZIP_NOTES.search(member.filename))]
+    paths = [Path(member.filename) for member in members]
+    is_one_model = len({path.stem for path in paths}) == 1 and any(path.suffix == ".bin" for path in paths)
     if len(members) != 1 and not is_one_model:
         names = ", ".join(member.filename for member in members[:5])
         raise InputError(f"{path} holds {len(members)} files ({names}). Unzip it, and name those that you mean.")
@@ -118,7 +127,8 @@ def open_measured(path: Path, *, bounded: bool = True) -> Iterator[tuple[IO[byte
 
     def newly_read() -> int:
         nonlocal told
-        before, told = told, max(told, on_disk.tell())
+        before = told
+        told = max(told, on_disk.tell())
         return told - before
 
     with ExitStack() as stack, naming_damage(path):

@@ -8,6 +8,7 @@ from srsadapt.errors import InputError
 
 
 def to_json(value: Any) -> str:
+    """A value as the text of a JSON file that people can read."""
     text = json.dumps(value, ensure_ascii=False, indent=2, allow_nan=False) + "\n"
     return text.encode(errors="backslashreplace").decode()  # for a file name in another encoding; JSON reads it back
 

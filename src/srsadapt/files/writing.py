@@ -20,7 +20,8 @@ def naming_failure(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno and (not error.filename or Path(os.fsdecode(error.filename)).name.startswith(".partial-")):
+        named = Path(os.fsdecode(error.filename)).name if error.filename else ""
+        if error.errno and (not error.filename or named.startswith(".partial-")):
             error.filename = str(path)
         raise
 
@@ -29,18 +30,23 @@ def naming_failure(path: Path) -> Iterator[None]:
 def partial_path(path: Path, *, sweep: bool = True) -> Iterator[Path]:
     """A hidden name beside `path`, whose file goes when the block ends. `sweep` removes those of killed processes."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    for leftover in path.parent.glob(f".partial-*.*-{glob.escape(path.name)}") if sweep else ():
-        import psutil
-
-        writer = leftover.name.removeprefix(".partial-").partition(".")[0]
-        if writer.isdecimal() and not psutil.pid_exists(int(writer)):
-            leftover.unlink(missing_ok=True)
+    if sweep:
+        _remove_leftovers(path)
     partial = path.with_name(f".partial-{os.getpid()}.{secrets.token_hex(4)}-{path.name}")
     with naming_failure(path):
         try:
             yield partial
         finally:
             partial.unlink(missing_ok=True)
+
+
+def _remove_leftovers(path: Path) -> None:
+    for leftover in path.parent.glob(f".partial-*.*-{glob.escape(path.name)}"):
+        import psutil  # here, as there is seldom one
+
+        writer_pid = leftover.name.removeprefix(".partial-").partition(".")[0]
+        if writer_pid.isdecimal() and not psutil.pid_exists(int(writer_pid)):
+            leftover.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -61,19 +67,22 @@ def write_together(contents: Mapping[Path, str | bytes]) -> None:
     with ExitStack() as stack:
         for path, content in reversed(list(contents.items())):
             data = content.encode() if isinstance(content, str) else content
-            if not (path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data):
-                stack.enter_context(atomic_path(path, sweep=len(data) > _WORTH_SWEEPING_BYTES)).write_bytes(data)
+            is_unchanged = path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+            if not is_unchanged:
+                partial = stack.enter_context(atomic_path(path, sweep=len(data) > _WORTH_SWEEPING_BYTES))
+                partial.write_bytes(data)
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
+    """Write one file, whole or not at all."""
     write_together({path: content})
 
 
 @contextmanager
 def create_bytes(path: Path, *, sweep: bool = True) -> Iterator[IO[bytes]]:
-    """Write a file atomically, compressed if its name says so. Equal content gives equal bytes.
+    """Write a file atomically, compressed if its name says so.
 
-    It is for corpora and models, which can be made again, so it does not wait for the disk.
+    It is for models and harvested replies, which can be made again, so it does not wait for the disk.
     """
     with atomic_path(path, sync=False, sweep=sweep) as partial, compressed_by_name(partial) as file:
         yield file
