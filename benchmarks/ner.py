@@ -8,21 +8,25 @@ from pathlib import Path
 
 from harness import DATA, SCRATCH, header, row, run_chosen, srsadapt
 
-from srsadapt.ner.corpus.loading import load_corpus
+from srsadapt.ner.corpus.loading import AnnotatedCorpus, load_corpus
 from srsadapt.ner.documents import AnnotatedDocument
 from srsadapt.ner.model.fitting import Fitting
+from srsadapt.ner.runs import TaggerRun
 from srsadapt.ner.scoring import SCHEMES
-from srsadapt.ner.settings import TaggerSettings
-from srsadapt.ner.tokens import tokenize
+from srsadapt.ner.settings import CharacterLayer, TaggerSettings, TagScheme
 from srsadapt.vectors import open_model
 
 FASTTEXT = ("--algorithm", "fasttext", "--dim", 150, "--min-count", 2, "--buckets", 500_000)
 VECTORS = {"en": (), "en-open": ("--window", 3, "--terminology", "open"), "es": ("--epochs", 8)}
 TESTS = [("ddi-2013", "en"), ("ddi-2013", "en-open"), ("ddi-2011", "en"), ("pharmaconer", "es")]
 SIZES = {
-    "words, LSTM of 160": TaggerSettings(hidden=160, crf=True, scheme="BIOES"),
-    "words and characters, LSTM of 160": TaggerSettings(hidden=160, crf=True, scheme="BIOES", characters="lstm"),
-    "words and characters, LSTM of 300": TaggerSettings(hidden=300, crf=True, scheme="BIOES", characters="lstm"),
+    "words, LSTM of 160": TaggerSettings(hidden=160, crf=True, scheme=TagScheme.BIOES),
+    "words and characters, LSTM of 160": TaggerSettings(
+        hidden=160, crf=True, scheme=TagScheme.BIOES, characters=CharacterLayer.LSTM
+    ),
+    "words and characters, LSTM of 300": TaggerSettings(
+        hidden=300, crf=True, scheme=TagScheme.BIOES, characters=CharacterLayer.LSTM
+    ),
 }
 
 
@@ -53,11 +57,16 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def untrained(settings: TaggerSettings, train: list[AnnotatedDocument]) -> Fitting:
+    corpus = AnnotatedCorpus("sample", train, dev=train[:1], test=[], splits="", is_drawn=False, credit="")
+    return TaggerRun.of(corpus, open_model(vectors("es")), settings).fitting()
+
+
 def ours(settings: TaggerSettings, train: list[AnnotatedDocument], texts: list[str]) -> tuple[float, float]:
-    fitting = Fitting(train, train[:1], open_model(vectors("es")), settings)
+    fitting = untrained(settings, train)
     return (
         seconds(lambda: fitting.train_epoch(0, "")),
-        seconds(lambda: fitting.tagger.predict([tokenize(AnnotatedDocument("", text)) for text in texts])),
+        seconds(lambda: fitting.tagger.predict(fitting.tagger.rules.tokenize(AnnotatedDocument("", t) for t in texts))),
     )
 
 
@@ -72,15 +81,14 @@ def flairs(settings: TaggerSettings, train: list[AnnotatedDocument], texts: list
     from flair.training_utils import store_embeddings
 
     flair.logger.setLevel("ERROR")
-    tagger = Fitting(train, train[:1], open_model(vectors("es")), settings).tagger
-    words, path = tagger.lexicon.words, SCRATCH / "flair-vectors.bin"
+    tagger = untrained(settings, train).tagger
+    words, path = tagger.vectors.words, SCRATCH / "flair-vectors.bin"
     rows = (
-        b"%b %b" % (word.encode(), v.tobytes()) for word, v in zip(words, tagger.lexicon.vectors(words), strict=True)
+        b"%b %b" % (word.encode(), v.tobytes()) for word, v in zip(words, tagger.vectors.vectors(words), strict=True)
     )
-    path.write_bytes(b"%d %d\n%b" % (len(words), tagger.lexicon.dim, b"".join(rows)))
+    path.write_bytes(b"%d %d\n%b" % (len(words), tagger.vectors.dim, b"".join(rows)))
     sentences, types, characters = [], Dictionary(add_unk=False), Dictionary()
-    for document in train:
-        tokens = tokenize(document)
+    for document, tokens in zip(train, tagger.rules.tokenize(train), strict=True):
         for start, end in tokens.sentences:
             sentences.append(Sentence(tokens.words[start:end]))
             for first, after, kind in tokens.runs(document.entities):
@@ -91,7 +99,8 @@ def flairs(settings: TaggerSettings, train: list[AnnotatedDocument], texts: list
     for character in "".join(document.text for document in train):
         characters.add_item(character)
     parts = [embeddings.WordEmbeddings(str(path))]
-    parts += [embeddings.CharacterEmbeddings(characters)] * (settings.characters != "none")
+    if settings.characters != CharacterLayer.NONE:
+        parts.append(embeddings.CharacterEmbeddings(characters))
     stack = embeddings.StackedEmbeddings(parts)
     model = SequenceTagger(stack, types, "ner", hidden_size=settings.hidden, reproject_embeddings=False)
     optimizer = torch.optim.Adam(model.parameters())

@@ -7,6 +7,7 @@ A job's settings are one `msgspec.Struct`, whose fields hold their types, limits
 """
 
 import difflib
+import json
 import numbers
 import os
 from collections.abc import Collection, Iterable, Mapping
@@ -21,6 +22,7 @@ import msgspec
 from srsadapt.errors import InputError
 
 SettingsT = TypeVar("SettingsT", bound=msgspec.Struct)
+EnumT = TypeVar("EnumT", bound=Enum)
 
 _TYPE_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "a text", Path: "a path"}
 
@@ -72,7 +74,7 @@ class Setting:
         if item in (str, Path):
             return f"{_TYPE_NAMES[item]}, or a list of them"
         if item:
-            return "a list of tables" if _is_model(item) else "a list"
+            return "a list of tables" if _is_model(item) or get_origin(item) is dict else "a list"
         return _TYPE_NAMES.get(self.type, "a table")
 
 
@@ -104,10 +106,22 @@ def checked(model: type[SettingsT], values: object, where: str) -> SettingsT:
         if setting.default is msgspec.NODEFAULT and name not in values:
             raise InputError(f'{where} needs "{name}".')
     attributes = dict(zip(settings, model.__struct_fields__, strict=True))
-    return model(**{attributes[name]: checked_value(settings[name], value, where) for name, value in values.items()})
+    return model(**{attributes[name]: _checked_value(settings[name], value, where) for name, value in values.items()})
 
 
-def checked_value(setting: Setting, value: object, where: str) -> Any:
+def checked_in_part(
+    model: type[SettingsT], values: object, where: str, others: Collection[str]
+) -> tuple[SettingsT, dict[str, Any]]:
+    """Like `checked`, for a table that may hold the `others` too. Those come back as they are, for their own model."""
+    if not isinstance(values, Mapping):
+        raise InputError(f"{where} must be a table, not {values!r}.")
+    own = describe(model)
+    check_names(values, [*own, *others], where)
+    rest = {name: value for name, value in values.items() if name not in own}
+    return checked(model, {name: value for name, value in values.items() if name in own}, where), rest
+
+
+def _checked_value(setting: Setting, value: object, where: str) -> Any:
     """One setting's value, in the setting's own type."""
     item = _item_type(setting.type)
     if _is_model(setting.type) and isinstance(value, Mapping):
@@ -134,6 +148,47 @@ def check_names(names: Iterable[str], known: Collection[str], where: str) -> Non
             nearest = difflib.get_close_matches(str(name).lower(), known, n=1)
             hint = f'Did you mean "{nearest[0]}"?' if nearest else f"It has {', '.join(known) or 'none'}."
             raise InputError(f'{where} has no "{name}". {hint}')
+
+
+def choice(choices: type[EnumT], value: object, name: str) -> EnumT:
+    """The member that a user's text stands for."""
+    try:
+        return choices(value)
+    except ValueError:
+        raise InputError(f'The {name} is one of {", ".join(map(str, choices))}, not "{value}".') from None
+
+
+def without_none(values: Mapping[str, object]) -> dict[str, Any]:
+    """A keyword that is None counts as not given."""
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def shown(value: object) -> str:
+    """A setting's value as help and the manual give it. No value, or an empty one, is no text."""
+    if value is None or value is msgspec.NODEFAULT or isinstance(value, msgspec.Struct):
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float):
+        return f"{int(value):,}" if float(value).is_integer() else f"{value:g}"
+    if isinstance(value, list | tuple | dict):
+        return ", ".join(map(shown, value))
+    return str(value)
+
+
+def is_own_json(path: Path, *keys: str) -> bool:
+    """Whether a file is a JSON object with all these keys, by which some of srsadapt's stored formats are known."""
+    try:
+        stored = json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return False
+    return isinstance(stored, dict) and all(key in stored for key in keys)
+
+
+def as_key(settings: msgspec.Struct, label: str) -> str:
+    """The settings as one text, for the names of stored runs. To change its form would orphan those runs."""
+    values = [f"{name}={value!r}" for name, value in msgspec.to_builtins(settings).items()]
+    return f"{label}({', '.join(values)})"
 
 
 def _fault(setting: Setting, value: object) -> str:

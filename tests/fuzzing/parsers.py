@@ -12,7 +12,7 @@ from support import Clinic, write
 
 from srsadapt.ner.corpus.loading import load_corpus
 from srsadapt.ner.scoring import tally
-from srsadapt.ner.tokens import tokenize
+from srsadapt.ner.tokens import Segmentation, tokenize
 from srsadapt.studies.reproducing.study import read_study, study_file
 from srsadapt.terminology import obo, rrf
 from srsadapt.vectors import embed, open_model
@@ -73,7 +73,7 @@ def annotations():
             Path("corpus", name).unlink(missing_ok=True)
         write(f"corpus/{ {b'T': 'a.ann', b'<': 'b.xml'}.get(data[:1], 'c.tsv') }", data)
         for document in load_corpus("corpus").all:
-            tokens = tokenize(document)
+            tokens = tokenize(document, Segmentation.WORDS)
             tally(document.entities, map(tokens.entity, tokens.runs(document.entities)))
 
     return parse, [

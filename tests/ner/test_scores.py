@@ -31,7 +31,8 @@ def test_against_nervaluate():
         [[{"label": e.type, "start": e.start, "end": e.end - 1} for e in d] for d in s] for s in (gold, predicted)
     ]
     expected = Evaluator(*theirs, tags=["a", "b"], loader="dict").evaluate()["overall"]
-    for scheme, score in scores(tallies(gold, predicted).sum(axis=0)).items():
+    for scheme in SCHEMES:
+        score = scores(tallies(gold, predicted).sum(axis=0)).under(scheme)
         other = expected["ent_type" if scheme == "type" else scheme]
         assert (score.precision, score.recall, score.f1) == pytest.approx((other.precision, other.recall, other.f1))
 
@@ -53,21 +54,20 @@ def test_pairing(gold, predicted, counts):
 
 
 def test_nothing_against_nothing_is_zero():
-    assert {scores(tally([], []))[scheme].f1 for scheme in SCHEMES} == {0}
+    assert {scores(tally([], [])).under(scheme).f1 for scheme in SCHEMES} == {0}
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(st.text() | st.text("aé1_-. \r\nAβ²µ\xa0…"))
 def test_tokens_keep_their_offsets(text):
-    found = tokens.tokenize(AnnotatedDocument("", text))
+    found = tokens.tokenize(AnnotatedDocument("", text), tokens.Segmentation.WORDS)
     assert [text[a:b] for a, b in zip(found.starts, found.ends, strict=True)] == found.words
-    assert found.words == tokens._TOKEN.findall(text)
     assert [n for first, after in found.sentences for n in range(first, after)] == list(range(len(found.words)))
 
 
 def test_sentences():
     text = "Recibió a\u0301cido\r\nfólico y anti-CD20. Creció E. coli.\nTítulo\n" + "sin fin, " * 400
-    found = tokens.tokenize(AnnotatedDocument("", text))
+    found = tokens.tokenize(AnnotatedDocument("", text), tokens.Segmentation.WORDS)
     first, second, third, *rest = (" ".join(found.words[a:b]) for a, b in found.sentences)
     assert (first, second) == ("Recibió a\u0301cido fólico y anti - CD20 .", "Creció E . coli .")
     assert third.endswith(",") and len(rest) == 4

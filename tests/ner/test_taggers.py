@@ -142,8 +142,6 @@ def test_tagging_to_json_lines_and_brat(made):
     srsadapt.tag(made / "tagger", "notes", output="out", format="brat")
     assert Path("out/año 1.ann").read_text("utf-8").startswith("T1\tgroup 6 10;12 20\tbeta blockers\n")
     assert srsadapt.evaluate_tagger(made / "tagger", "out", split="all").type.f1 == 1
-    with pytest.raises(InputError, match="left as it is"):
-        srsadapt.tag(made / "tagger", "notes", output="out", format="brat")
 
 
 @pytest.mark.parametrize(
@@ -152,7 +150,7 @@ def test_tagging_to_json_lines_and_brat(made):
         (lambda folder: os.truncate(next(folder.glob("weights-*")), 999), "damaged"),
         (lambda folder: next(folder.glob("weights-*")).unlink(), "damaged"),
         (lambda folder: write(folder / "tagger.json", "[]"), "damaged"),
-        (lambda folder: write(folder / "tagger.json", '{"format": 2}'), "Upgrade srsadapt"),
+        (lambda folder: write(folder / "tagger.json", '{"format": 3}'), "Upgrade srsadapt"),
     ],
 )
 def test_a_damaged_tagger(made, damage, message):

@@ -6,8 +6,8 @@ import pytest
 from srsadapt.training.native import engine, kernel
 from srsadapt.training.native.simd import aligned_rows
 from srsadapt.training.native.subwords import word_parts
-from srsadapt.training.settings import settings_from
-from srsadapt.training.trained import Prepared
+from srsadapt.training.settings import vector_settings
+from srsadapt.training.trained import EncodedCorpus
 from srsadapt.vectors.ngrams import ngram_buckets
 
 WORDS = ["fiebre", "fiebres", "tosferina", "lalalalala", "niño", "negative"]
@@ -55,11 +55,11 @@ def plain_sgd(rows_of, inputs, outputs, cbow, rate, copied):
 @pytest.mark.parametrize("copied", [0, 6])
 @pytest.mark.parametrize("cbow", [False, True])
 def test_the_kernel_equals_plain_gradient_descent_on_fasttexts_unmerged_rows(algorithm, cbow, copied):
-    settings = settings_from(None, {"algorithm": algorithm, "dim": 21, "sample": 0, "buckets": 200})
+    settings = vector_settings(None, {"algorithm": algorithm, "dim": 21, "sample": 0, "buckets": 200})
     parts = word_parts(WORDS, settings) if settings.has_ngrams else None
-    chance, size = np.random.default_rng(0), len(WORDS)
-    inputs, outputs = aligned_rows(len(parts.members) if parts else size, 21), aligned_rows(size, 21)
-    inputs[:, :21], outputs[:, :21] = chance.normal(0, 0.4, (len(inputs), 21)), chance.normal(0, 0.4, (size, 21))
+    rng, size = np.random.default_rng(0), len(WORDS)
+    inputs, outputs = aligned_rows(len(parts.merged_count) if parts else size, 21), aligned_rows(size, 21)
+    inputs[:, :21], outputs[:, :21] = rng.normal(0, 0.4, (len(inputs), 21)), rng.normal(0, 0.4, (size, 21))
 
     def vectors():
         if not parts:
@@ -79,7 +79,7 @@ def test_the_kernel_equals_plain_gradient_descent_on_fasttexts_unmerged_rows(alg
     plain_outputs, before = outputs.astype(float), vectors()
     plain_sgd(rows_of, plain_inputs, plain_outputs, cbow, 0.2, copied)
 
-    corpus = Prepared(WORDS, np.ones(size), np.array([-1, *range(size), -1]), None, 0)
+    corpus = EncodedCorpus(WORDS, np.ones(size), np.array([-1, *range(size), -1]), None, 0)
     tables = engine._tables(corpus, settings, parts)._replace(alias=engine.alias_table(np.eye(size)[-1]))
     ids = np.array([token for line in LINES for token in (size + 1, *(word + 1 for word in line), 0)], np.int32)
     ids.flags.writeable = False

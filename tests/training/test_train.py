@@ -16,20 +16,18 @@ from srsadapt.vectors import embed, open_model
 SMALL = {"dim": 20, "buckets": 3000, "threads": 1, "sample": 0, "epochs": 3}
 
 
-def invented_word(chance):
-    return "".join(chance.choices("abcdeíñlmnoprstu", k=7))
+def invented_word(rng):
+    return "".join(rng.choices("abcdeíñlmnoprstu", k=7))
 
 
 @pytest.fixture
 def corpus():
     """Five topics of twelve words. Two words are related if they share a topic."""
-    chance = random.Random(0)
-    topics = [[invented_word(chance) for _ in range(12)] for _ in range(5)]
-    pairs = [(chance.choice(topics[n % 5]), chance.choice(topics[(n + n // 50) % 5]), 1 - n // 50) for n in range(100)]
+    rng = random.Random(0)
+    topics = [[invented_word(rng) for _ in range(12)] for _ in range(5)]
+    pairs = [(rng.choice(topics[n % 5]), rng.choice(topics[(n + n // 50) % 5]), 1 - n // 50) for n in range(100)]
     write("pairs.csv", "".join(f"{a},{b},{score}\n" for a, b, score in pairs))
-    lines = (
-        " ".join(chance.choices(chance.choice(topics), range(1, 13), k=8)).capitalize() + ".\n" for _ in range(3000)
-    )
+    lines = (" ".join(rng.choices(rng.choice(topics), range(1, 13), k=8)).capitalize() + ".\n" for _ in range(3000))
     return write("corpus.txt.gz", gzip.compress("".join(lines).encode()))
 
 

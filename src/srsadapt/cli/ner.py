@@ -2,76 +2,92 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Unpack
 
 import typer
 
 import srsadapt
-from srsadapt.cli.options import Format, Json, Scheduler, Seed, example, given, group
+from srsadapt.cli.options import Force, Format, Json, Scheduler, example, group
 from srsadapt.cli.output import say, show
+from srsadapt.cli.settings import with_settings
+from srsadapt.ner.settings import (
+    DEFAULT_PRESET,
+    DEFAULT_SEEDS,
+    ComparedKeywords,
+    Embeddings,
+    TagFormat,
+    TaggerKeywords,
+    TaggerSettings,
+    presets,
+)
 from srsadapt.progress import log
+from srsadapt.settings import shown
 
 commands = group(
     "Train, score and compare taggers of drug names: the test of an embedding in use.",
     "srsadapt ner compare pharmaconer --vectors ours.bin --vectors baseline.vec",
 )
-Corpus = Annotated[
+CorpusName = Annotated[
     str,
     typer.Argument(
         metavar="CORPUS",
         help="ddi-2011, ddi-2013, pharmaconer or bc5cdr; or a path to DDI XML, brat, PubTator or CoNLL.",
     ),
 ]
-Tagger = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `ner train` wrote.")]
-Preset = Annotated[str, typer.Option(metavar="NAME", help="best, drug or neuroner. Other options override it.")]
+TaggerFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `ner train` wrote.")]
+Preset = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME",
+        help=f"{', '.join(presets())}. Other options override it. The defaults shown are {DEFAULT_PRESET}'s.",
+    ),
+]
 Resplit = Annotated[bool, typer.Option("--resplit", help="Pool the corpus's splits, and draw 80/10/10 afresh.")]
 SplitSeed = Annotated[int, typer.Option(min=0, help="For drawing splits. --seed does not move them.")]
-Epochs = Annotated[int | None, typer.Option(min=1, help="At most so many. Default: the preset's.")]
-Patience = Annotated[int | None, typer.Option(min=1, help="Stop after so many epochs with no gain.")]
-Hidden = Annotated[int | None, typer.Option(min=1, help="The size of the LSTM in each direction.")]
-Rate = Annotated[float | None, typer.Option(help="The learning rate.")]
-LeftOut = Annotated[
-    list[str] | None, typer.Option("--leave-out", metavar="TYPE", help="Neither learn nor score it. Repeat for more.")
-]
+_DEFAULTS = {name: shown(value) for name, value in presets()[DEFAULT_PRESET].items()}
 
 
 @commands.command(epilog=example("srsadapt ner train ddi-2013 --vectors model.bin -o tagger"))
+@with_settings(TaggerSettings, defaults=_DEFAULTS)
 def train(
-    context: typer.Context,
-    corpus: Corpus,
+    corpus: CorpusName,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="For the tagger.")],
     vectors: Annotated[str | None, typer.Option(metavar="MODEL", help="Any model that `benchmark` reads.")] = None,
-    preset: Preset = "best",
-    embeddings: Annotated[
-        Literal["fixed", "tuned", "random"] | None, typer.Option(help="The drug paper's F, V and R.")
-    ] = None,
+    preset: Preset = DEFAULT_PRESET,
     resplit: Resplit = False,
     split_seed: SplitSeed = 0,
-    epochs: Epochs = None,
-    patience: Patience = None,
-    hidden: Hidden = None,
-    rate: Rate = None,
-    left_out: LeftOut = None,
     threads: Annotated[int | None, typer.Option(min=1, help="Default: all cores, up to four.")] = None,
-    seed: Seed = 0,
+    force: Force = False,
     as_json: Json = False,
+    **settings: Unpack[TaggerKeywords],
 ) -> None:
     """Train a tagger. It stops early on the development split, and a killed run resumes."""
     from srsadapt.report.ner_tables import splits_table
 
-    result = srsadapt.train_tagger(**given(context, but=["as_json"]))
+    result = srsadapt.train_tagger(
+        corpus,
+        output,
+        vectors=vectors,
+        preset=preset,
+        resplit=resplit,
+        split_seed=split_seed,
+        threads=threads,
+        force=force,
+        **settings,
+    )
     show(result, [splits_table(result)], as_json)
     if not as_json:
         kept = f"epoch {result.best_epoch} of {len(result.dev_f1)}, with a development F1 of {max(result.dev_f1):.3f}"
-        if more := result.settings.refit_after(len(result.dev_f1)):
-            kept += f", and then {more} more with the development split too"
+        refit = result.settings.refit_after(len(result.dev_f1))
+        if refit:
+            kept += f", and then {refit} more with the development split too"
         say(f"Wrote {result.path}: {kept}, in {result.seconds:,.0f} s.")
 
 
 @commands.command(epilog=example("srsadapt ner evaluate tagger ddi-2013"))
 def evaluate(
-    tagger: Tagger,
-    corpus: Corpus,
+    tagger: TaggerFolder,
+    corpus: CorpusName,
     split: Annotated[Literal["test", "dev", "train", "all"], typer.Option(help="Which documents to score.")] = "test",
     format: Format = "table",
     as_json: Json = False,
@@ -90,7 +106,7 @@ def evaluate(
     )
 )
 def tag(
-    tagger: Tagger,
+    tagger: TaggerFolder,
     inputs: Annotated[
         list[str] | None, typer.Argument(metavar="[FILE]...", help="Texts, folders of them, or - for standard input.")
     ] = None,
@@ -98,15 +114,18 @@ def tag(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="PATH", help="A file; for brat, a folder. Default: print.")
     ] = None,
-    format: Annotated[Literal["jsonl", "brat"], typer.Option(help="jsonl has a line a document.")] = "jsonl",
+    format: Annotated[TagFormat, typer.Option(help="jsonl has a line a document.")] = TagFormat.JSONL,
+    force: Force = False,
 ) -> None:
     """Find the entities in your own texts. Offsets count characters, and an end is exclusive."""
     from srsadapt.ner.tagged_files import json_lines
     from srsadapt.tables import decode
 
-    piped = [decode(sys.stdin.buffer.read(), "standard input")] if "-" in (inputs or ()) else []
-    paths = [name for name in inputs or () if name != "-"]
-    result = srsadapt.tag(tagger, paths, texts=[*piped, *(texts or ())], output=output, format=format)
+    inputs, texts = inputs or [], texts or []
+    if "-" in inputs:
+        texts = [decode(sys.stdin.buffer.read(), "standard input"), *texts]
+    paths = [name for name in inputs if name != "-"]
+    result = srsadapt.tag(tagger, paths, texts=texts, output=output, format=format, force=force)
     if output:
         say(f"Wrote {output}: {sum(len(tagged.entities) for tagged in result.documents):,} entities.")
     else:
@@ -116,38 +135,48 @@ def tag(
 @commands.command(
     epilog=example("srsadapt ner compare pharmaconer --vectors ours.bin --vectors baseline.vec --report ner.html")
 )
+@with_settings(TaggerSettings, but=["embeddings"], defaults=_DEFAULTS)
 def compare(
-    context: typer.Context,
-    corpus: Corpus,
+    corpus: CorpusName,
     vectors: Annotated[list[str], typer.Option(metavar="MODEL", help="An embedding. Repeat for more.")],
     folder: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="For the runs' results.")] = Path(
         "ner-comparison"
     ),
-    preset: Preset = "best",
+    preset: Preset = DEFAULT_PRESET,
     embeddings: Annotated[
-        list[str] | None, typer.Option(metavar="MODE", help="fixed, tuned or random. Repeat to compare them.")
+        list[Embeddings] | None, typer.Option(help="The drug paper's F, V and R. Repeat to compare them.")
     ] = None,
-    seeds: Annotated[int, typer.Option(min=1, help="Runs for each embedding.")] = 3,
+    seeds: Annotated[int, typer.Option(min=1, help="Runs for each embedding.")] = DEFAULT_SEEDS,
     resplit: Resplit = False,
     split_seed: SplitSeed = 0,
-    epochs: Epochs = None,
-    patience: Patience = None,
-    hidden: Hidden = None,
-    rate: Rate = None,
-    left_out: LeftOut = None,
     workers: Annotated[int | None, typer.Option(min=1, help="Runs at a time on a CPU. Default: one a core.")] = None,
     scheduler: Scheduler = None,
     report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write the tables to a page too.")] = None,
-    seed: Seed = 0,
+    force: Force = False,
     format: Format = "table",
     as_json: Json = False,
+    **settings: Unpack[ComparedKeywords],
 ) -> None:
     """Train a tagger for each embedding and seed, and test whether a gain is real. Run again to resume."""
+    from srsadapt.report.ner_page import claim_ner_report
     from srsadapt.report.ner_tables import comparison_tables
-    from srsadapt.report.page import html_path
 
-    page = html_path(report) if report else None
-    result = srsadapt.compare_taggers(**given(context, but=["report", "format", "as_json"]))
-    if page:
-        log.info("Wrote %s.", srsadapt.write_ner_report(result, page))
+    if report:
+        claim_ner_report(report, force)  # a refusal should not cost hours
+    result = srsadapt.compare_taggers(
+        corpus,
+        vectors,
+        folder,
+        preset=preset,
+        seeds=seeds,
+        embeddings=embeddings or (),
+        resplit=resplit,
+        split_seed=split_seed,
+        workers=workers,
+        scheduler=scheduler,
+        force=force,
+        **settings,
+    )
+    if report:
+        log.info("Wrote %s.", srsadapt.write_ner_report(result, report, force=force))
     show(result, comparison_tables(result), as_json, format)

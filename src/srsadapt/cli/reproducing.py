@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import srsadapt
-from srsadapt.cli.options import Format, Json, Scheduler, example, group
+from srsadapt.cli.options import Force, Format, Json, Scheduler, example, group
 from srsadapt.cli.output import show
 from srsadapt.progress import log
 
@@ -34,6 +34,7 @@ def reproduce(
     ] = True,
     print_file: Annotated[bool, typer.Option("--show", help="Print the study's file, to copy it.")] = False,
     scheduler: Scheduler = None,
+    force: Force = False,
     format: Format = "table",
     as_json: Json = False,
 ) -> None:
@@ -43,6 +44,8 @@ def reproduce(
 
         typer.echo(study_file(study).read_bytes(), nl=False)
         return
-    result = srsadapt.reproduce(study, output, data=data, ner=ner, scheduler=scheduler, workspace=context.obj)
+    result = srsadapt.reproduce(
+        study, output, data=data, ner=ner, scheduler=scheduler, workspace=context.obj, force=force
+    )
     show(result, result.tables, as_json, format)
     log.info("Wrote %s.", result.report)

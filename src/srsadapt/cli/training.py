@@ -1,33 +1,32 @@
 """`srsadapt train` and `tune`"""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Unpack
 
 import typer
 
 import srsadapt
-from srsadapt.cli.options import Json, Scheduler, Seed, example, given, group
+from srsadapt.cli.options import Force, Json, Scheduler, example, group
 from srsadapt.cli.output import print_json, say, show
+from srsadapt.cli.settings import with_settings
+from srsadapt.settings import shown
+from srsadapt.training.settings import GRID, ModelFormat, VectorKeywords, VectorSettings, fasttext_defaults, presets
 
 commands = group()
 Corpora = Annotated[
     list[Path], typer.Argument(metavar="CORPUS...", help="Files or folders of raw or prepared text, compressed or not.")
 ]
-Preset = Annotated[
-    str | None, typer.Option(metavar="NAME", help="drug, spanish-health or similarity. Other options override it.")
-]
-Algorithm = Annotated[
-    Literal["word2vec", "fasttext"] | None, typer.Option(help="fasttext adds character n-grams. Default: word2vec.")
-]
-Engine = Annotated[Literal["native", "gensim", "fasttext"], typer.Option(help="What does the training.")]
-Cbow = Annotated[bool | None, typer.Option("--cbow/--skip-gram", help="Default: skip-gram.")]
-Epochs = Annotated[int | None, typer.Option(min=1, help="Passes over the corpus. Default: 5.")]
+Preset = Annotated[str | None, typer.Option(metavar="NAME", help=f"{', '.join(presets())}. Other options override it.")]
 Threads = Annotated[int | None, typer.Option(min=1, help="Default: all cores. With 1, a seed gives the same bytes.")]
+_DEFAULTS = {
+    name: f"{shown(getattr(VectorSettings(), name))}; for fasttext {shown(value)}"
+    for name, value in fasttext_defaults().items()
+}
 
 
 @commands.command(epilog=example("srsadapt train corpus.txt.gz -o model.vec --preset similarity"))
+@with_settings(VectorSettings, defaults=_DEFAULTS)
 def train(
-    context: typer.Context,
     corpora: Corpora,
     output: Annotated[
         Path,
@@ -36,47 +35,35 @@ def train(
         ),
     ],
     preset: Preset = None,
-    algorithm: Algorithm = None,
-    engine: Engine = "native",
-    cbow: Cbow = None,
-    dim: Annotated[int | None, typer.Option(min=1, help="Dimensions. Default: 100.")] = None,
-    window: Annotated[int | None, typer.Option(min=1, help="Words on each side. Default: 5.")] = None,
-    min_count: Annotated[int | None, typer.Option(min=1, help="Leave out rarer words. Default: 5.")] = None,
-    epochs: Epochs = None,
-    negatives: Annotated[int | None, typer.Option(min=1, help="Negative samples. Default: 5.")] = None,
-    rate: Annotated[
-        float | None, typer.Option(help="The first learning rate. Default: 0.025; for fasttext 0.05.")
-    ] = None,
-    sample: Annotated[
-        float | None, typer.Option(help="Thin out more frequent words. Default: 1e-3; for fasttext 1e-4.")
-    ] = None,
-    min_n: Annotated[int | None, typer.Option(min=1, help="The shortest n-gram. Default: 3.")] = None,
-    max_n: Annotated[int | None, typer.Option(min=1, help="The longest n-gram. Default: 6.")] = None,
-    buckets: Annotated[int | None, typer.Option(min=1, help="Rows for n-grams. Default: 2,000,000.")] = None,
-    add_context: Annotated[float | None, typer.Option(help="Add this much of each word's output vector.")] = None,
-    centre: Annotated[bool | None, typer.Option(help="Subtract the mean vector.")] = None,
-    remove_components: Annotated[
-        int | None, typer.Option(min=0, help="Centre, and remove so many principal components.")
-    ] = None,
     terminologies: Annotated[
         list[str] | None,
         typer.Option("--terminology", metavar="SPEC", help="Also learn the synonyms and brands of open, or of a file."),
     ] = None,
     lang: Annotated[
-        str | None, typer.Option(metavar="TAG", help="Whose synonyms. Default: the corpus's language, else en.")
+        str | None, typer.Option(metavar="TAG", help="The text's language. Default: the corpus's, else en.")
     ] = None,
     keep_case: Annotated[
         bool | None, typer.Option("--keep-case/--lowercase", help="Default: as the corpus was made, else lower case.")
     ] = None,
-    format: Annotated[
-        Literal["vec", "word2vec", "fasttext"] | None, typer.Option(help="Overrides what the name says.")
-    ] = None,
+    format: Annotated[ModelFormat | None, typer.Option(help="Overrides what the name says.")] = None,
     threads: Threads = None,
-    seed: Seed = 0,
+    force: Force = False,
     as_json: Json = False,
+    **settings: Unpack[VectorKeywords],
 ) -> None:
     """Train word2vec or fastText vectors. A killed run resumes from its last epoch."""
-    result = srsadapt.train(**given(context, but=["as_json"]))
+    result = srsadapt.train(
+        corpora,
+        output,
+        preset=preset,
+        format=format,
+        threads=threads,
+        keep_case=keep_case,
+        terminologies=terminologies or (),
+        lang=lang,
+        force=force,
+        **settings,
+    )
     if as_json:
         print_json(result)
     else:
@@ -84,7 +71,15 @@ def train(
         say(f"Wrote {result.path}: {shape}, from {result.tokens:,} tokens, in {result.seconds:,.0f} s.")
 
 
-def _numbers(texts: list[str]) -> list[int]:
+def _axis_option(name: str) -> Any:
+    return typer.Option(
+        f"--{name.replace('_', '-')}", metavar="N,N", help=f"Default: {','.join(map(str, GRID[name]))}."
+    )
+
+
+def _axis(name: str, texts: list[str] | None) -> list[int]:
+    if not texts:
+        return list(GRID[name])
     try:
         return [int(number) for text in texts for number in text.split(",")]
     except ValueError:
@@ -94,29 +89,29 @@ def _numbers(texts: list[str]) -> list[int]:
 @commands.command(
     epilog=example("srsadapt tune corpus.txt.gz -o tuning --dim 100,300 --window 5,20 --dataset ehr-relb")
 )
+@with_settings(VectorSettings, but=GRID, defaults=_DEFAULTS)
 def tune(
     context: typer.Context,
     corpora: Corpora,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DIR", help="For the models, the table and the plot.")
     ] = Path("tuning"),
-    dim: Annotated[list[str] | None, typer.Option(metavar="N,N", help="Default: 100,200,420.")] = None,
-    window: Annotated[list[str] | None, typer.Option(metavar="N,N", help="Default: 5,10.")] = None,
-    min_count: Annotated[list[str] | None, typer.Option(metavar="N,N", help="Default: 2,5.")] = None,
+    dims: Annotated[list[str] | None, _axis_option("dim")] = None,
+    windows: Annotated[list[str] | None, _axis_option("window")] = None,
+    min_counts: Annotated[list[str] | None, _axis_option("min_count")] = None,
     datasets: Annotated[
         list[str] | None,
         typer.Option("--dataset", metavar="NAME|FILE", help="Development pairs to rank by: not your test set."),
     ] = None,
-    lang: Annotated[str | None, typer.Option(metavar="TAG", help="The language of those pairs.")] = None,
+    lang: Annotated[
+        str | None, typer.Option(metavar="TAG", help="The language of the text and of those pairs.")
+    ] = None,
     preset: Preset = None,
-    algorithm: Algorithm = None,
-    engine: Engine = "native",
-    cbow: Cbow = None,
-    epochs: Epochs = None,
     threads: Threads = None,
-    seed: Seed = 0,
     scheduler: Scheduler = None,
+    force: Force = False,
     as_json: Json = False,
+    **settings: Unpack[VectorKeywords],
 ) -> None:
     """Train over a grid of settings, and rank the models.
 
@@ -124,18 +119,21 @@ def tune(
     """
     from srsadapt.report.training_tables import tuning_table
 
-    axes = {"dims": dim, "windows": window, "min_counts": min_count}
-    options: dict[str, Any] = {name: _numbers(values) for name, values in axes.items() if values}
-    options |= {
-        "preset": preset,
-        "algorithm": algorithm,
-        "engine": engine,
-        "cbow": cbow,
-        "epochs": epochs,
-        "seed": seed,
-    }
-    options |= {"datasets": datasets or (), "lang": lang, "threads": threads, "scheduler": scheduler}
-    result = srsadapt.tune(corpora, output, workspace=context.obj, **options)
+    result = srsadapt.tune(
+        corpora,
+        output,
+        dims=_axis("dim", dims),
+        windows=_axis("window", windows),
+        min_counts=_axis("min_count", min_counts),
+        datasets=datasets or (),
+        lang=lang,
+        preset=preset,
+        threads=threads,
+        scheduler=scheduler,
+        workspace=context.obj,
+        force=force,
+        **settings,
+    )
     show(result, [tuning_table(result)], as_json)
     if not as_json:
         say(f"Plot: {result.plot}")

@@ -1,30 +1,48 @@
 """`ner compare`: whether one embedding really makes a better tagger than another."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from statistics import fmean, stdev
-from typing import Any
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
 from srsadapt import files, progress
 from srsadapt.errors import InputError
 from srsadapt.executors import map_in_order
+from srsadapt.ner.comparison_runs import ComparisonRun, RunOutcome, claim_runs, make
 from srsadapt.ner.corpus.loading import AnnotatedCorpus
+from srsadapt.ner.corpus.splitting import Split
 from srsadapt.ner.evaluating import evaluation
 from srsadapt.ner.results import Contender, Difference, Spread, TaggerComparison, TaggerEvaluation
-from srsadapt.ner.runs import Run, RunOutcome, make
-from srsadapt.ner.scoring import SCHEMES, tallies
-from srsadapt.ner.settings import TaggerSettings, check_seeds, tagger_settings
-from srsadapt.ner.tokens import tokenize
+from srsadapt.ner.runs import TaggerRun
+from srsadapt.ner.scoring import GOLD, PREDICTED, SCHEMES, MatchScheme, tallies
+from srsadapt.ner.settings import (
+    DEFAULT_PRESET,
+    DEFAULT_SEEDS,
+    MAX_SEEDS,
+    ComparedKeywords,
+    Embeddings,
+    tagger_settings,
+)
+from srsadapt.ner.text_rules import FORMAT_1_RULES
 from srsadapt.ner.training import corpus_to_learn
 from srsadapt.progress import log
+from srsadapt.settings import as_key, choice
 from srsadapt.stats.bootstrap import LEVEL
 from srsadapt.stats.contests import holm, winner
 from srsadapt.stats.paired_f1 import f1_difference
 from srsadapt.vectors import Model, ModelSpec, open_models
+
+
+class _Gap(NamedTuple):
+    higher: str
+    lower: str
+    difference: float
+    interval: tuple[float, float]
+    p: float
 
 
 def compare_taggers(
@@ -32,46 +50,74 @@ def compare_taggers(
     vectors: ModelSpec,
     folder: files.PathLike = "ner-comparison",
     *,
-    preset: str = "best",
-    seeds: int = 3,
+    preset: str = DEFAULT_PRESET,
+    seeds: int = DEFAULT_SEEDS,
     embeddings: Sequence[str] | str = (),
     resplit: bool = False,
     split_seed: int = 0,
     workers: int | None = None,
     scheduler: str | None = None,
-    **options: Any,
+    force: bool = False,
+    **settings: Unpack[ComparedKeywords],
 ) -> TaggerComparison:
     """Train a tagger for each model and seed, on the same splits, and test the differences in strict F1.
 
-    Each of `embeddings` (fixed, tuned, random) is a contender of its own. Runs that `folder` holds are not made again.
-    """
-    check_seeds(seeds)
-    settings, root = tagger_settings(preset, options), Path(folder).expanduser().absolute()
-    contenders = _contenders(open_models(vectors), files.listed(embeddings), settings)
-    data = corpus_to_learn(corpus, settings, resplit, split_seed)
-    require_test_split(data)
-    runs = {
-        name: [Run(name, data, model, replace(own, seed=own.seed + n), root) for n in range(seeds)]
-        for name, (model, own) in contenders.items()
-    }
-    files.writable_folder(root)
-    _make_missing([run for same_seed in zip(*runs.values(), strict=True) for run in same_seed], workers, scheduler)
+    Args:
+        corpus: A name in the catalog, or a path to DDI XML, brat, PubTator or CoNLL.
+        vectors: A model that `load_model` takes, a list of them, or a dict of them by name.
+        folder: For the runs' predictions. A run that is there already is not made again.
+        preset: `best`, `drug` or `neuroner`. The settings given override it.
+        seeds: The number of runs for each model, with seeds counted up from the setting `seed`.
+        embeddings: Any of `fixed`, `tuned` and `random`, each a contender of its own. By default the preset's.
+        resplit: Pool the corpus's splits, and draw 80/10/10 afresh.
+        split_seed: For drawing splits.
+        workers: Runs at a time on a CPU. By default one a core.
+        scheduler: The address of a Dask cluster that sees the same files.
+        force: Replace an output that would otherwise be kept.
+        **settings: Any other setting of a tagger, such as `epochs` or `hidden`.
 
-    outcomes = {name: [outcome for run in own if (outcome := run.outcome())] for name, own in runs.items()}
-    if any(len(found) < seeds for found in outcomes.values()):
-        raise InputError(f"The workers' results are not in {root}. Use a folder that they and this machine both see.")
-    tokens = list(map(tokenize, data.test))
+    Returns:
+        Each contender's mean F1 and its spread, the test of each difference, and a verdict.
+
+    Example:
+        >>> srsadapt.compare_taggers("ddi-2013", ["ours.bin", "baseline.vec"]).verdict  # doctest: +SKIP
+        'ours.bin is best'
+    """
+    if not 1 <= seeds <= MAX_SEEDS:
+        raise InputError(f"The number of seeds is from 1 to {MAX_SEEDS}, not {seeds}.")
+    root = Path(folder).expanduser().absolute()
+    chosen = tagger_settings(preset, settings)
+    modes = [choice(Embeddings, mode, "kind of embeddings") for mode in files.listed(embeddings)]
+    contenders = _contenders(open_models(vectors), modes or [chosen.embeddings])
+    data = corpus_to_learn(corpus, chosen, resplit, split_seed)
+    require_test_split(data)
+
+    runs = []
+    for seed in range(chosen.seed, chosen.seed + seeds):
+        for name, (model, mode) in contenders.items():
+            own = tagger_settings(preset, {**settings, "embeddings": mode, "seed": seed})
+            runs.append(ComparisonRun(name, TaggerRun.of(data, model, own), root))
+    runs = _as_begun(runs)
+    _make_missing(runs, root, workers, scheduler, force)
+    outcomes = _outcomes(runs, root)
+
+    rules = runs[0].training.rules  # the contenders' rules differ in case alone, which plays no part in cutting
+    tokens = rules.tokenize(data.test)
     scored = {
-        name: [evaluation(data, "test", data.test, tokens, outcome.predicted, settings.left_out) for outcome in found]
-        for name, found in outcomes.items()
+        name: [evaluation(data, Split.TEST, data.test, tokens, outcome.entities(), chosen.left_out) for outcome in own]
+        for name, own in outcomes.items()
     }
-    results = [_summary(name, outcomes[name], scored[name]) for name in runs]
     differences = _differences(data, outcomes)
-    signature = (
-        f"{next(iter(scored.values()))[0].signature}|preset:{preset}|settings:{files.digest(settings, length=6)}"
+    of_test = scored[runs[0].contender][0].signature
+    of_settings = files.digest(as_key(chosen, "TaggerSettings"), length=6)
+    return TaggerComparison(
+        corpus=data.name,
+        results=[_summary(name, outcomes[name], scored[name]) for name in contenders],
+        comparisons=differences,
+        verdict=_verdict(differences, len(contenders), seeds),
+        signature=f"{of_test}|preset:{preset}|settings:{of_settings}|cut:{rules.segmentation}|seeds:{seeds}",
+        credit=data.credit,
     )
-    verdict = _verdict(differences, len(runs), seeds)
-    return TaggerComparison(data.name, results, differences, verdict, f"{signature}|seeds:{seeds}", data.credit)
 
 
 def require_test_split(corpus: AnnotatedCorpus) -> None:
@@ -82,28 +128,53 @@ def require_test_split(corpus: AnnotatedCorpus) -> None:
         )
 
 
-def _contenders(
-    models: list[Model], embeddings: list[str], settings: TaggerSettings
-) -> dict[str, tuple[Model | None, TaggerSettings]]:
-    found: dict[str, tuple[Model | None, TaggerSettings]] = {}
-    for mode in embeddings or [settings.embeddings]:
-        own = replace(settings, embeddings=mode)
-        if mode == "random":
-            found["random"] = None, own
-        else:
-            found |= {f"{m.name} ({mode})" if len(embeddings) > 1 else m.name: (m, own) for m in models}
+def _contenders(models: list[Model], modes: list[Embeddings]) -> dict[str, tuple[Model | None, Embeddings]]:
+    found: dict[str, tuple[Model | None, Embeddings]] = {}
+    for mode in modes:
+        if mode is Embeddings.RANDOM:
+            found["random"] = None, mode
+            continue
+        for model in models:
+            name = f"{model.name} ({mode})" if len(modes) > 1 else model.name
+            found[name] = model, mode
     return found
 
 
-def _make_missing(runs: list[Run], workers: int | None, scheduler: str | None) -> None:
+def _as_begun(runs: list[ComparisonRun]) -> list[ComparisonRun]:
+    """A comparison that 0.2.0 began goes on by its rules of text, so that its runs count and all are made alike."""
+    older = [replace(run, training=replace(run.training, rules=FORMAT_1_RULES)) for run in runs]
+    if not any(run.outcome() for run in older):
+        return runs
+    log.info("This comparison reads text as srsadapt 0.2.0 did, which began it. For today's way, use a new folder.")
+    return older
+
+
+def _make_missing(
+    runs: list[ComparisonRun], folder: Path, workers: int | None, scheduler: str | None, force: bool
+) -> None:
     from srsadapt.ner.model.devices import has_gpu
 
     waiting = list({run.path: run for run in runs if not run.outcome()}.values())
+    claim_runs(waiting, force)
+    files.writable_folder(folder)
     if len(waiting) < len(runs):
         log.info("%d of the %d runs are made already.", len(runs) - len(waiting), len(runs))
-    workers = 1 if has_gpu() else workers  # CUDA does not survive a fork
+    if has_gpu():
+        workers = 1  # CUDA does not survive a fork
     for _ in progress.track(map_in_order(make, waiting, workers, scheduler), "Runs", len(waiting)):
         pass
+
+
+def _outcomes(runs: list[ComparisonRun], folder: Path) -> dict[str, list[RunOutcome]]:
+    by_contender: dict[str, list[RunOutcome]] = {}
+    for run in runs:
+        outcome = run.outcome()
+        if outcome is None:
+            raise InputError(
+                f"The workers' results are not in {folder}. Use a folder that they and this machine both see."
+            )
+        by_contender.setdefault(run.contender, []).append(outcome)
+    return by_contender
 
 
 def _spread(values: list[float]) -> Spread:
@@ -114,28 +185,37 @@ def _summary(name: str, outcomes: list[RunOutcome], scored: list[TaggerEvaluatio
     types = [kind for kind, scores in scored[0].by_type.items() if scores.gold]
     return Contender(
         model=name,
-        **{scheme: _spread([getattr(each, scheme).f1 for each in scored]) for scheme in SCHEMES},
+        strict=_spread([each.strict.f1 for each in scored]),
+        exact=_spread([each.exact.f1 for each in scored]),
+        partial=_spread([each.partial.f1 for each in scored]),
+        type=_spread([each.type.f1 for each in scored]),
         by_type={kind: _spread([each.by_type[kind].strict.f1 for each in scored]) for kind in types},
         token_accuracy=_spread([each.token_accuracy for each in scored]),
-        dev=_spread([outcome.dev_f1 for outcome in outcomes]),
+        dev=_spread([max(outcome.dev_f1) for outcome in outcomes]),
         coverage=outcomes[0].coverage,
         runs=[each.strict.f1 for each in scored],
     )
 
 
-def _differences(corpus: AnnotatedCorpus, outcomes: dict[str, list[RunOutcome]]) -> list[Difference]:
+def _differences(corpus: AnnotatedCorpus, outcomes: Mapping[str, list[RunOutcome]]) -> list[Difference]:
     gold = [document.entities for document in corpus.test]
+    columns = [SCHEMES.index(MatchScheme.STRICT), GOLD, PREDICTED]
     counts = {
-        name: np.array([tallies(gold, outcome.predicted)[:, [SCHEMES.index("strict"), -2, -1]] for outcome in found])
-        for name, found in outcomes.items()
+        name: np.array([tallies(gold, outcome.entities())[:, columns] for outcome in own])
+        for name, own in outcomes.items()
     }
-    tests = []
-    for one, other in combinations(counts, 2):
-        if f1_difference(counts[one], counts[other])[0] < 0:
-            one, other = other, one
-        tests.append((one, other, *f1_difference(counts[one], counts[other])))
-    adjusted = holm([test[-1] for test in tests])
-    return [Difference(*test, p, p < 1 - LEVEL) for test, p in zip(tests, adjusted, strict=True)]
+    gaps = [_gap(one, other, counts) for one, other in combinations(counts, 2)]
+    return [
+        Difference(gap.higher, gap.lower, gap.difference, gap.interval, gap.p, p_adjusted=p, significant=p < 1 - LEVEL)
+        for gap, p in zip(gaps, holm([gap.p for gap in gaps]), strict=True)
+    ]
+
+
+def _gap(one: str, other: str, counts: Mapping[str, np.ndarray]) -> _Gap:
+    difference, interval, p = f1_difference(counts[one], counts[other])
+    if difference < 0:
+        return _gap(other, one, counts)
+    return _Gap(one, other, difference, interval, p)
 
 
 def _verdict(differences: list[Difference], contenders: int, seeds: int) -> str:

@@ -1,8 +1,9 @@
 """Texts, and the entities in them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 
 from srsadapt import files
 from srsadapt.text import fold
@@ -23,6 +24,10 @@ class Entity:
     @property
     def end(self) -> int:
         return max(end for _, end in self.pieces)
+
+    def overlaps(self, other: "Entity") -> bool:
+        pairs = product(self.pieces, other.pieces)
+        return any(start < other_end and other_start < end for (start, end), (other_start, other_end) in pairs)
 
     def text_in(self, text: str) -> str:
         return " ".join(text[start:end] for start, end in self.pieces)
@@ -50,3 +55,7 @@ class AnnotatedDocument:
 
     def without(self, types: Collection[str]) -> "AnnotatedDocument":
         return replace(self, entities=tuple(entity for entity in self.entities if entity.type not in types))
+
+
+def types_in(documents: Iterable[AnnotatedDocument]) -> set[str]:
+    return {entity.type for document in documents for entity in document.entities}

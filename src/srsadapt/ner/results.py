@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from srsadapt.ner.scoring import SCHEMES, EntityScore
+from srsadapt.ner.scoring import SCHEMES, SchemeScores
 from srsadapt.ner.settings import TaggerSettings
 from srsadapt.records import NOT_IN_JSON, Record
 
 
 @dataclass(frozen=True)
 class SplitSize:
+    """How many documents a split has, and how many entities of each type."""
+
     split: str
     documents: int
     entities: dict[str, int]
@@ -18,6 +20,8 @@ class SplitSize:
 
 @dataclass(frozen=True)
 class TaggerTraining(Record):
+    """The result of `train_tagger`."""
+
     rows_field = "rows"
     path: Path
     corpus: str
@@ -32,20 +36,26 @@ class TaggerTraining(Record):
         return [{"epoch": epoch, "dev_f1": f1} for epoch, f1 in enumerate(self.dev_f1, 1)]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Scores:
-    strict: EntityScore  # the span and the type
-    exact: EntityScore  # the span
-    partial: EntityScore  # the span, with half a point for an overlap
-    type: EntityScore  # the type, and any overlap
-    gold: int
-    predicted: int
+@dataclass(frozen=True)
+class TaggerOrigin:
+    """How a tagger was made. `evaluate` needs it to find the same splits, and to keep training text out of a test."""
+
+    corpus: str
+    corpus_key: str
+    resplit: bool
+    split_seed: int
+    preset: str
+    vectors: str
+    dev_f1: list[float]  # after each epoch
+    documents_seen: list[str] = field(repr=False)  # their keys
 
 
 @dataclass(frozen=True, kw_only=True)
-class TaggerEvaluation(Scores, Record):
+class TaggerEvaluation(SchemeScores, Record):
+    """The result of `evaluate_tagger`."""
+
     rows_field = "rows"
-    by_type: dict[str, Scores]  # each as if the other types were not there
+    by_type: dict[str, SchemeScores]  # each as if the other types were not there
     token_accuracy: float
     corpus: str
     split: str
@@ -55,7 +65,7 @@ class TaggerEvaluation(Scores, Record):
     @property
     def rows(self) -> list[dict[str, Any]]:
         return [
-            {"entity_type": kind, "scheme": scheme, **vars(getattr(scores, scheme))}
+            {"entity_type": kind, "scheme": str(scheme), **vars(scores.under(scheme))}
             for kind, scores in [("all", self), *self.by_type.items()]
             for scheme in SCHEMES
         ]
@@ -63,6 +73,8 @@ class TaggerEvaluation(Scores, Record):
 
 @dataclass(frozen=True)
 class Mention:
+    """An entity that was found. Its offsets count characters, and its end is exclusive."""
+
     start: int
     end: int
     type: str
@@ -71,12 +83,16 @@ class Mention:
 
 @dataclass(frozen=True)
 class TaggedDocument:
+    """A file's name, or text-1, text-2 and so on, with its entities in order."""
+
     document: str
     entities: list[Mention]
 
 
 @dataclass(frozen=True)
 class Tagging(Record):
+    """The result of `tag`."""
+
     rows_field = "rows"
     documents: list[TaggedDocument]
 
@@ -109,6 +125,8 @@ class Contender:
 
 @dataclass(frozen=True)
 class Difference:
+    """The paired test of two contenders' strict F1."""
+
     model: str  # the one with the higher strict F1
     other: str
     difference: float
@@ -120,6 +138,8 @@ class Difference:
 
 @dataclass(frozen=True)
 class TaggerComparison(Record):
+    """The result of `compare_taggers`."""
+
     rows_field = "results"
     corpus: str
     results: list[Contender]

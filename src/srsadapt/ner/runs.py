@@ -1,75 +1,50 @@
-"""One run of `ner compare`: train, tag the test split, and keep only the predictions."""
+"""One training of a tagger: what goes into it, and the key by which its checkpoint and its result are found again."""
 
-import json
 from dataclasses import dataclass
-from pathlib import Path
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from srsadapt import files
 from srsadapt.ner.corpus.loading import AnnotatedCorpus
-from srsadapt.ner.documents import Entity
 from srsadapt.ner.settings import TaggerSettings
-from srsadapt.ner.tokens import tokenize
-from srsadapt.ner.training import run_key
+from srsadapt.ner.text_rules import FORMAT_1_RULES, TextRules
+from srsadapt.ner.word_vectors import TaggerVectors, copy_vectors
+from srsadapt.settings import as_key
 from srsadapt.vectors import Model
 
-RUN_FORMAT = 1
-
-
-class RunOutcome(NamedTuple):
-    dev_f1: float
-    coverage: float | None
-    predicted: list[list[Entity]]
+if TYPE_CHECKING:
+    from srsadapt.ner.model.fitting import Fitting
 
 
 @dataclass(frozen=True)
-class Run:
-    name: str
+class TaggerRun:
     corpus: AnnotatedCorpus
     model: Model | None
     settings: TaggerSettings
-    folder: Path
+    rules: TextRules
 
-    @property
-    def path(self) -> Path:
-        return self.folder / f"run-{run_key(self.corpus, self.model, self.settings)}.json"
+    @classmethod
+    def of(cls, corpus: AnnotatedCorpus, model: Model | None, settings: TaggerSettings) -> "TaggerRun":
+        return cls(corpus, model, settings, TextRules.for_vectors(model.tokenizer if model else None))
 
-    def outcome(self) -> RunOutcome | None:
-        """None until the run has been made."""
-        try:
-            stored = json.loads(self.path.read_bytes())
-            files.check_format(self.path, stored["format"], RUN_FORMAT)
-            predicted = [[Entity(((start, end),), kind) for start, end, kind in found] for found in stored["predicted"]]
-            return RunOutcome(max(stored["dev_f1"]), stored["coverage"], predicted)
-        except (FileNotFoundError, ValueError, TypeError, KeyError):
-            return None
+    @cached_property
+    def key(self) -> str:
+        """Equal for two runs only if one may stand in for the other."""
+        # The release that last changed what a run gives. A later one that leaves it alone finds the stored runs again.
+        method = "0.2.0" if self.rules == FORMAT_1_RULES else "0.3.0"
+        identity = self.model.identity if self.model else ""
+        return files.digest(method, self.corpus.key, identity, as_key(self.settings, "TaggerSettings"))
 
+    def fitting(self, with_test_words: bool = False) -> "Fitting":
+        """A tagger that is ready to train. Its copy of the vectors has each word of the text that the model has."""
+        from srsadapt.ner.model.fitting import Fitting
 
-def make(run: Run) -> None:
-    """On one thread: runs side by side get more done, and a result is the same however the work is shared out."""
-    from srsadapt.ner.model.devices import running_on
-    from srsadapt.ner.model.fitting import Fitting
-
-    checkpoint, test = run.path.with_suffix(".safetensors"), run.corpus.test
-    tokens = list(map(tokenize, test))
-    with running_on(1):
-        # A large model's rare words would otherwise be known in training, and unknown in the test.
-        fitting = Fitting(*run.corpus.to_learn, run.model, run.settings, {w for each in tokens for w in each.words})
-        history = fitting.run(checkpoint, run.path.stem, f"{run.name}, seed {run.settings.seed}, epoch")
-        predicted = fitting.tagger.predict(tokens)
-    known = [
-        fitting.tagger.lexicon.knows(word)
-        for document, each in zip(test, tokens, strict=True)
-        for first, after, _ in each.runs(document.entities)
-        for word in filter(str.isalpha, each.words[first:after])
-    ]
-    stored = {
-        "format": RUN_FORMAT,
-        "model": run.name,
-        "seed": run.settings.seed,
-        "dev_f1": history,
-        "coverage": sum(known) / len(known) if known and run.model else None,
-        "predicted": [[(entity.start, entity.end, entity.type) for entity in found] for found in predicted],
-    }
-    files.write_atomically(run.path, json.dumps(stored))
-    checkpoint.unlink(missing_ok=True)
+        train, dev = self.corpus.to_learn
+        train_tokens, dev_tokens = self.rules.tokenize(train), self.rules.tokenize(dev)
+        if self.model is None:
+            vectors = TaggerVectors.none(self.rules, self.settings.random_dim)
+        else:
+            test_tokens = self.rules.tokenize(self.corpus.test) if with_test_words else []
+            words = {word for tokens in (*train_tokens, *dev_tokens, *test_tokens) for word in tokens.words}
+            vectors = copy_vectors(self.model, words, self.rules)
+        return Fitting(train, train_tokens, dev, dev_tokens, vectors, self.settings)

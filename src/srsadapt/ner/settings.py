@@ -1,87 +1,143 @@
 """What makes one tagger differ from another."""
 
-import math
 import tomllib
-from dataclasses import dataclass, fields
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, TypedDict
+
+from msgspec import Meta, Struct
 
 from srsadapt.errors import InputError
-from srsadapt.records import check_fields, check_names
+from srsadapt.settings import checked, without_none
 
+DEFAULT_PRESET = "best"
+DEFAULT_SEEDS = 3
 MAX_SEEDS = 100
-_ALLOWED = {
-    "embeddings": ["fixed", "tuned", "random"],
-    "characters": ["none", "cnn", "lstm"],
-    "scheme": ["BIO", "BIOES"],
-    "optimizer": ["adam", "sgd"],
-    "random_dim": (1, 10_000),
-    "character_dim": (1, 1_000),
-    "character_hidden": (1, 1_000),
-    "shortcut": (0, 4_096),
-    "hidden": (1, 4_096),
-    "dropout": (0, 0.95),
-    "word_dropout": (0, 0.95),
-    "swap": (0, 1),
-    "empty_ratio": (0, math.inf),
-    "rate": (1e-9, 10),
-    "average": (0, 100),
-    "batch": (1, 10_000),
-    "epochs": (1, 100_000),
-    "patience": (1, math.inf),
-    "refit": (0, 1_000),
-    "seed": (0, 2**31 - 1),
-}
 
 
-@dataclass(frozen=True, kw_only=True)
-class TaggerSettings:
-    embeddings: str = "fixed"  # or tuned with the rest, or random at first
-    random_dim: int = 300
-    characters: str = "none"  # what reads a word's spelling
-    character_dim: int = 25
-    character_hidden: int = 25
-    spacing: bool = False  # tell it which tokens have no space before them
-    commonness: bool = False  # and how far down the embedding's vocabulary each word is
-    hidden: int = 100  # in each direction
-    shortcut: int = 0  # the size of a layer that goes from a word straight to its tags, past the LSTM
-    scheme: str = "BIO"
-    crf: bool = False
-    dropout: float = 0.5
-    word_dropout: float = 0.0  # the chance that a word is read as unknown
-    swap: float = 0.0  # the chance that an entity gives way to another name of its type
-    empty_ratio: float = 1e6  # an epoch sees at most so many sentences with no entity for each that has one
-    optimizer: str = "adam"
-    rate: float = 0.001
-    average: float = 0.0  # score and keep a running mean of the weights over about this many epochs
-    batch: int = 32  # sentences
-    epochs: int = 100  # at most
-    patience: int = 10  # epochs with no gain on the development split
-    refit: int = 0  # then so many epochs more, from the best one, on the training and development splits together
-    left_out: tuple[str, ...] = ()  # entity types that are neither learnt nor scored
-    seed: int = 0
+class Embeddings(StrEnum):
+    FIXED = "fixed"
+    TUNED = "tuned"
+    RANDOM = "random"
 
-    def __post_init__(self) -> None:
-        if isinstance(self.left_out, list | str):
-            object.__setattr__(
-                self, "left_out", (self.left_out,) if isinstance(self.left_out, str) else (*self.left_out,)
-            )
-        check_fields(self, _ALLOWED)
+
+class CharacterLayer(StrEnum):
+    NONE = "none"
+    CNN = "cnn"
+    LSTM = "lstm"
+
+
+class TagScheme(StrEnum):
+    BIO = "BIO"
+    BIOES = "BIOES"
+
+
+class Optimizer(StrEnum):
+    ADAM = "adam"
+    SGD = "sgd"
+
+
+class TagFormat(StrEnum):
+    """The formats that `ner tag` writes."""
+
+    JSONL = "jsonl"
+    BRAT = "brat"
+
+
+class TaggerSettings(Struct, frozen=True, kw_only=True):
+    """How a tagger is built and trained. A preset always applies: these defaults hold for what it leaves out."""
+
+    embeddings: Annotated[
+        Embeddings, Meta(description="Keep the word vectors fixed, tune them, or start from random ones.")
+    ] = Embeddings.FIXED
+    random_dim: Annotated[int, Meta(ge=1, le=10_000, description="The dimensions of random word vectors.")] = 300
+    characters: Annotated[CharacterLayer, Meta(description="What reads a word's spelling.")] = CharacterLayer.NONE
+    character_dim: Annotated[int, Meta(ge=1, le=1_000, description="The dimensions of a character's vector.")] = 25
+    character_hidden: Annotated[int, Meta(ge=1, le=1_000, description="The size of the layer over characters.")] = 25
+    spacing: Annotated[bool, Meta(description="Tell the network which tokens have no space before them.")] = False
+    commonness: Annotated[bool, Meta(description="Tell it how far down the vocabulary each word is.")] = False
+    hidden: Annotated[int, Meta(ge=1, le=4_096, description="The size of the LSTM in each direction.")] = 100
+    shortcut: Annotated[
+        int, Meta(ge=0, le=4_096, description="The size of a layer from a word straight to its tags, past the LSTM.")
+    ] = 0
+    scheme: Annotated[TagScheme, Meta(description="How entities are written as tags.")] = TagScheme.BIO
+    crf: Annotated[bool, Meta(description="Learn which tag follows which, with a CRF.")] = False
+    dropout: Annotated[float, Meta(ge=0, le=0.95, description="The share of units dropped in training.")] = 0.5
+    word_dropout: Annotated[float, Meta(ge=0, le=0.95, description="The share of words read as unknown.")] = 0.0
+    swap: Annotated[float, Meta(ge=0, le=1, description="The share of entities swapped for others of their type.")] = (
+        0.0
+    )
+    empty_ratio: Annotated[
+        float, Meta(ge=0, le=10**9, description="Sentences with no entity in an epoch, at most, for each with one.")
+    ] = 1e6
+    optimizer: Annotated[Optimizer, Meta(description="What updates the weights.")] = Optimizer.ADAM
+    rate: Annotated[float, Meta(ge=1e-9, le=10, description="The learning rate.")] = 0.001
+    average: Annotated[
+        float, Meta(ge=0, le=100, description="Keep a running mean of the weights over about so many epochs.")
+    ] = 0.0
+    batch: Annotated[int, Meta(ge=1, le=10_000, description="Sentences in a batch, at most.")] = 32
+    epochs: Annotated[int, Meta(ge=1, le=100_000, description="Epochs, at most.")] = 100
+    patience: Annotated[int, Meta(ge=1, description="Stop after so many epochs with no gain.")] = 10
+    refit: Annotated[
+        int, Meta(ge=0, le=1_000, description="Then train up to so many epochs more, on the development split too.")
+    ] = 0
+    left_out: Annotated[
+        tuple[str, ...],
+        Meta(
+            description="An entity type that is neither learnt nor scored.",
+            extra={"flag": "--leave-out", "metavar": "TYPE"},
+        ),
+    ] = ()
+    seed: Annotated[int, Meta(ge=0, le=2**31 - 1, description="For the random choices.")] = 0
 
     def refit_after(self, epochs: int) -> int:
         """A short run gets a short refit."""
         return min(self.refit, epochs // 2)
 
 
-def check_seeds(count: int) -> None:
-    if not 1 <= count <= MAX_SEEDS:
-        raise InputError(f"The number of seeds is from 1 to {MAX_SEEDS}, not {count}.")
+class ComparedKeywords(TypedDict, total=False):
+    """`TaggerKeywords` without `embeddings`, of which a comparison takes several."""
+
+    random_dim: int
+    characters: CharacterLayer | str
+    character_dim: int
+    character_hidden: int
+    spacing: bool
+    commonness: bool
+    hidden: int
+    shortcut: int
+    scheme: TagScheme | str
+    crf: bool
+    dropout: float
+    word_dropout: float
+    swap: float
+    empty_ratio: float
+    optimizer: Optimizer | str
+    rate: float
+    average: float
+    batch: int
+    epochs: int
+    patience: int
+    refit: int
+    left_out: Sequence[str]
+    seed: int
 
 
-def tagger_settings(preset: str, options: dict[str, Any]) -> TaggerSettings:
-    """Options that are None are left to the preset."""
-    presets = tomllib.loads(Path(__file__).with_name("presets.toml").read_text("utf-8"))
-    if preset not in presets:
-        raise InputError(f'The preset is one of {", ".join(presets)}, not "{preset}".')
-    check_names(options, [field.name for field in fields(TaggerSettings)], "A tagger")
-    return TaggerSettings(**presets[preset] | {name: value for name, value in options.items() if value is not None})
+class TaggerKeywords(ComparedKeywords, total=False):
+    """`TaggerSettings` as keywords, for type checkers, which cannot derive them. A test keeps the two in step."""
+
+    embeddings: Embeddings | str
+
+
+def tagger_settings(preset: str, given: Mapping[str, object], where: str = "A tagger") -> TaggerSettings:
+    """What the user gave overrides the preset."""
+    if preset not in presets():
+        raise InputError(f'The preset is one of {", ".join(presets())}, not "{preset}".')
+    return checked(TaggerSettings, presets()[preset] | without_none(given), where)
+
+
+@cache
+def presets() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(Path(__file__).with_name("presets.toml").read_text("utf-8"))

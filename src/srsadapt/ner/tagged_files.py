@@ -1,51 +1,80 @@
 """Writing what `ner tag` found, as JSON lines or as brat."""
 
+import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from srsadapt import files
+from srsadapt import files, outputs
 from srsadapt.errors import InputError
 from srsadapt.ner.corpus.brat import annotation_lines
 from srsadapt.ner.results import Tagging
-from srsadapt.tables import text_blocks
+from srsadapt.ner.tag_inputs import InputText
+from srsadapt.outputs import Output
 
 
 def json_lines(tagging: Tagging) -> Iterator[bytes]:
     for tagged in tagging.documents:
-        line = json.dumps(
-            {"document": tagged.document, "entities": list(map(vars, tagged.entities))}, ensure_ascii=False
-        )
-        yield f"{line}\n".encode(errors="backslashreplace")
+        fields = {"document": tagged.document, "entities": [vars(mention) for mention in tagged.entities]}
+        yield f"{json.dumps(fields, ensure_ascii=False)}\n".encode(errors="backslashreplace")
 
 
-def pieces_of(source: Path | str) -> Iterable[tuple[str, int]]:
-    return text_blocks(source) if isinstance(source, Path) else [(source, len(source))]
+class JsonLinesFile:
+    """To make one is to claim it."""
+
+    def __init__(self, path: Path, texts: Sequence[InputText], force: bool) -> None:
+        outputs.claim(path, Output.TAGGED_TEXT, inputs=_files_among(texts), force=force)
+        self._path = path
+
+    def write(self, tagging: Tagging) -> None:
+        with outputs.writing(self._path, Output.TAGGED_TEXT) as partial, files.compressed_by_name(partial) as file:
+            file.writelines(json_lines(tagging))
 
 
-def brat_stems(sources: list[Path | str], names: list[str], folder: Path) -> list[Path]:
-    """Nothing there is replaced: an .ann may be someone's own annotations."""
-    stems = [folder / Path(name).stem.removesuffix(".txt") for name in names]
-    if (repeated := Counter(stem.name.lower() for stem in stems).most_common(1)[0])[1] > 1:
-        raise InputError(f'Several texts are called "{repeated[0]}". Rename them, or tag each folder by itself.')
-    for source, stem in zip(sources, stems, strict=True):
-        text, annotations = Path(f"{stem}.txt"), Path(f"{stem}.ann")
-        if annotations.exists() and annotations.stat().st_size:
-            raise InputError(f"{annotations} exists, and is left as it is. Write to a new folder.")
-        if text.exists() and text.read_bytes() != b"".join(_as_utf8(source)):
-            raise InputError(f"{text} exists, and is not this text in UTF-8. Write to a new folder.")
-    return stems
+class BratFolder:
+    """Each text in UTF-8, beside its .ann. To make one is to claim those files: an .ann that was corrected is kept."""
+
+    def __init__(self, folder: Path, texts: Sequence[InputText], force: bool) -> None:
+        stems = [Path(text.name).stem.removesuffix(".txt") for text in texts]
+        commonest, count = Counter(map(str.lower, stems)).most_common(1)[0]
+        if count > 1:
+            raise InputError(f'Several texts are called "{commonest}". Rename them, or tag each folder by itself.')
+        self._annotations = [folder / f"{stem}.ann" for stem in stems]
+        self._copies: dict[Path, InputText] = {}  # only those that are not there yet, as they are when tagged in place
+        self._digests: dict[Path, str] = {}
+        for text, stem in zip(texts, stems, strict=True):
+            path, digest = folder / f"{stem}.txt", _sha256(_as_utf8(text))
+            if not (path.is_file() and files.sha256(path) == digest):
+                self._copies[path], self._digests[path] = text, digest
+        outputs.claim([*self._annotations, *self._copies], Output.TAGGED_TEXT, inputs=_files_among(texts), force=force)
+
+    def write(self, tagging: Tagging) -> None:
+        annotations = {}
+        for path, tagged in zip(self._annotations, tagging.documents, strict=True):
+            lines = annotation_lines((mention.start, mention.type, mention.text) for mention in tagged.entities)
+            annotations[path] = lines.encode(errors="replace")
+        # `outputs.write` would wait for the disk after each of what may be thousands of small files.
+        digests = self._digests | {path: _sha256([content]) for path, content in annotations.items()}
+        outputs.add_receipts(digests, Output.TAGGED_TEXT)
+        for path, text in self._copies.items():
+            with files.create_bytes(path, sweep=False) as file:
+                file.writelines(_as_utf8(text))
+        for path, content in annotations.items():
+            with files.create_bytes(path, sweep=False) as file:
+                file.write(content)
 
 
-def _as_utf8(source: Path | str) -> Iterator[bytes]:
-    return (text.encode(errors="replace") for text, _ in pieces_of(source))
+def _files_among(texts: Sequence[InputText]) -> list[Path]:
+    return [text.content for text in texts if isinstance(text.content, Path)]
 
 
-def write_brat(tagging: Tagging, sources: list[Path | str], stems: list[Path]) -> None:
-    for tagged, source, stem in zip(tagging.documents, sources, stems, strict=True):
-        if not Path(f"{stem}.txt").exists():
-            with files.create_bytes(Path(f"{stem}.txt"), sweep=False) as file:
-                file.writelines(_as_utf8(source))
-        with files.create_bytes(Path(f"{stem}.ann"), sweep=False) as file:
-            file.write(annotation_lines((m.start, m.type, m.text) for m in tagged.entities).encode(errors="replace"))
+def _as_utf8(text: InputText) -> Iterator[bytes]:
+    return (piece.encode(errors="replace") for piece, _ in text.pieces())
+
+
+def _sha256(pieces: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for piece in pieces:
+        digest.update(piece)
+    return digest.hexdigest()

@@ -1,97 +1,132 @@
-"""`ner tag`: a user's texts, of any length, a block at a time."""
+"""`ner tag`, and a tagger that is loaded once."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from srsadapt import files, progress
-from srsadapt.corpora.text_files import TextFiles
+from srsadapt import files
 from srsadapt.errors import InputError
-from srsadapt.ner.documents import AnnotatedDocument
-from srsadapt.ner.results import Mention, TaggedDocument, Tagging
-from srsadapt.ner.tagged_files import brat_stems, json_lines, pieces_of, write_brat
-from srsadapt.ner.tokens import tokenize
+from srsadapt.ner.documents import AnnotatedDocument, Entity
+from srsadapt.ner.results import Mention, TaggedDocument, TaggerOrigin, Tagging
+from srsadapt.ner.settings import TagFormat, TaggerSettings
+from srsadapt.ner.tag_inputs import InputText, grouped_blocks, input_texts
+from srsadapt.ner.tagged_files import BratFolder, JsonLinesFile
+from srsadapt.ner.tokens import Tokens
+from srsadapt.settings import choice
 
 if TYPE_CHECKING:
-    from srsadapt.ner.model.tagger import Tagger
+    from srsadapt.ner.model.tagger import TaggerModel
 
-_CHARACTERS_AT_ONCE = 1_000_000
-_LOOK_BACK = 20_000
-_SENTENCE_END = re.compile(r"[.!?。\n][ \t\r]*\n|[a-z]{3}\. (?=[A-Z])")
-Block = tuple[int, int, str]  # its document's place, its offset in that, and its text
+
+class Tagger:
+    """A trained tagger, as `load_tagger` gives it.
+
+    Attributes:
+        types: The entity types that it finds.
+        settings: The settings that it was trained with.
+        origin: The corpus, the splits and the vectors that it was trained on.
+    """
+
+    def __init__(self, model: "TaggerModel", origin: TaggerOrigin) -> None:
+        self._model = model
+        self.types: list[str] = list(model.inventory.types)
+        self.settings: TaggerSettings = model.settings
+        self.origin = origin
+
+    def __repr__(self) -> str:
+        return f"<Tagger of {', '.join(self.types)}, trained on {self.origin.corpus}>"
+
+    def tag(self, texts: Iterable[str] | str = (), *, inputs: files.Paths = ()) -> Tagging:
+        """Find the entities in some texts. Offsets count characters, and an end is exclusive.
+
+        Args:
+            texts: One text, or several.
+            inputs: Text files of any length, or folders of them. They come first in the result.
+
+        Returns:
+            A document for each text, with its entities.
+
+        Example:
+            >>> tagger.tag("Warfarin interacts with aspirin.").documents[0].entities[0]  # doctest: +SKIP
+            Mention(start=0, end=8, type='drug', text='Warfarin')
+        """
+        return _tagged(self, input_texts(inputs, texts))
+
+    def predict(self, documents: Sequence[AnnotatedDocument]) -> tuple[list[Tokens], list[list[Entity]]]:
+        """The documents' tokens, and their entities. It is what `tag` and `evaluate_tagger` are built on."""
+        from srsadapt.ner.model.devices import running_on
+
+        tokens = self._model.rules.tokenize(documents)
+        with running_on(None):
+            return tokens, self._model.predict(tokens)
+
+
+def load_tagger(path: files.PathLike) -> Tagger:
+    """Load a tagger once, to tag many texts with.
+
+    Args:
+        path: A folder that `train_tagger` wrote.
+
+    Returns:
+        A tagger, with `tag(texts)`. The functions `tag` and `evaluate_tagger` take it too.
+
+    Example:
+        >>> tagger = srsadapt.load_tagger("tagger")  # doctest: +SKIP
+        >>> tagger.tag(["Warfarin interacts with aspirin.", "No drug was given."]).to_frame()  # doctest: +SKIP
+    """
+    from srsadapt.ner.model.folder import read_tagger
+
+    model, origin = read_tagger(path)
+    return Tagger(model, origin)
 
 
 def tag(
-    tagger: files.PathLike,
+    tagger: Tagger | files.PathLike,
     inputs: files.Paths = (),
     *,
-    texts: Sequence[str] | str = (),
+    texts: Iterable[str] | str = (),
     output: files.PathLike | None = None,
-    format: str = "jsonl",
+    format: TagFormat | str = TagFormat.JSONL,
+    force: bool = False,
 ) -> Tagging:
-    """Find the entities in files, folders of .txt files, and `texts`. Offsets count characters; ends are exclusive.
+    """Find the entities in files and texts, and write them if asked. Offsets count characters; ends are exclusive.
 
-    `output` is a file of JSON lines or, if `format` is brat, a folder.
+    Args:
+        tagger: A folder that `train_tagger` wrote, or what `load_tagger` gave.
+        inputs: Text files of any length, or folders of them.
+        texts: One text, or several.
+        output: A file for JSON lines, or a folder for brat.
+        format: `jsonl` or `brat`.
+        force: Replace an output that would otherwise be kept, such as an `.ann` that someone has corrected.
+
+    Returns:
+        A document for each file and text, with its entities.
+
+    Example:
+        >>> srsadapt.tag("tagger", "notes/", output="tagged", format="brat")  # doctest: +SKIP
     """
-    from srsadapt.ner.model.devices import running_on
-    from srsadapt.ner.model.folder import load_tagger
-
-    if format not in ("jsonl", "brat") or (format == "brat" and output is None):
-        raise InputError('The format is "jsonl", or "brat" together with a folder to write to (-o).')
-    paths = files.files_under(inputs, TextFiles.file_names, lambda _: True)
-    if odd := [path for path in paths if path.suffix.lower() in (".doc", ".docx", ".odt", ".pdf", ".rtf", ".xlsx")]:
-        raise InputError(f"{odd[0]} is not plain text, so offsets in it would mean nothing. Save it as .txt.")
-    sources: list[Path | str] = [*paths, *([texts] if isinstance(texts, str) else texts)]
-    if not sources:
+    format = choice(TagFormat, format, "format")
+    if format is TagFormat.BRAT and output is None:
+        raise InputError("brat is written to a folder. Name one with -o.")
+    given = input_texts(inputs, texts)
+    if not given:
         raise InputError("Name a file or a folder to tag, or give --text.")
-    names = [str(source) if isinstance(source, Path) else f"text-{n}" for n, source in enumerate(sources, 1)]
-    target = None if output is None else Path(output).expanduser()
-    if target and format == "jsonl" and target.resolve() in map(Path.resolve, paths):
-        raise InputError(f"{target} is one of the texts. Give the output another name.")
-    stems = brat_stems(sources, names, target) if target and format == "brat" else []
-
-    result = Tagging([TaggedDocument(name, []) for name in names])
-    with running_on(None):
-        loaded, _ = load_tagger(tagger)
-        for blocks in _gathered(_blocks(sources)):
-            for place, mention in _mentions(loaded, blocks):
-                result.documents[place].entities.append(mention)
-    if stems:
-        write_brat(result, sources, stems)
-    elif target:
-        with files.create_bytes(target) as file:
-            file.writelines(json_lines(result))
+    target = None
+    if output is not None:
+        kind = BratFolder if format is TagFormat.BRAT else JsonLinesFile
+        target = kind(Path(output).expanduser(), given, force)
+    result = _tagged(tagger if isinstance(tagger, Tagger) else load_tagger(tagger), given)
+    if target:
+        target.write(result)
     return result
 
 
-def _blocks(sources: list[Path | str]) -> Iterator[Block]:
-    total = sum(source.stat().st_size if isinstance(source, Path) else len(source) for source in sources)
-    with progress.task("Tagging", total, "bytes") as advance:
-        for place, source in enumerate(sources):
-            offset, held = 0, ""
-            for text, size in pieces_of(source):
-                # A line's end may lie inside a name, so a block waits for the next, and ends with a sentence.
-                ends = [found.end() for found in _SENTENCE_END.finditer(held, max(0, len(held) - _LOOK_BACK))]
-                if cut := max(ends, default=len(held) * (len(held) > _LOOK_BACK)):
-                    yield place, offset, held[:cut]
-                offset, held = offset + cut, held[cut:] + text
-                advance(size)
-            yield place, offset, held
-
-
-def _gathered(blocks: Iterable[Block]) -> Iterator[list[Block]]:
-    """Short documents share batches."""
-    some, size = [], 0
-    for block in blocks:
-        some.append(block)
-        if (size := size + len(block[2])) >= _CHARACTERS_AT_ONCE:
-            yield some
-            some, size = [], 0
-    yield some
-
-
-def _mentions(tagger: "Tagger", blocks: list[Block]) -> Iterator[tuple[int, Mention]]:
-    found = tagger.predict([tokenize(AnnotatedDocument("", text)) for _, _, text in blocks])
-    for (place, offset, text), entities in zip(blocks, found, strict=True):
-        yield from ((place, Mention(offset + e.start, offset + e.end, e.type, e.text_in(text))) for e in entities)
+def _tagged(tagger: Tagger, texts: Sequence[InputText]) -> Tagging:
+    documents = [TaggedDocument(text.name, []) for text in texts]
+    for blocks in grouped_blocks(texts):
+        _, predicted = tagger.predict([AnnotatedDocument("", block.text) for block in blocks])
+        for block, entities in zip(blocks, predicted, strict=True):
+            for entity in entities:
+                start, end = block.offset + entity.start, block.offset + entity.end
+                documents[block.document].entities.append(Mention(start, end, entity.type, entity.text_in(block.text)))
+    return Tagging(documents)

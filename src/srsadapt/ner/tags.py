@@ -4,33 +4,39 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from srsadapt.ner.settings import TagScheme
+
 Run = tuple[int, int, str]  # an entity's first token, the token after its last, and its type
 
 
 def runs(tags: Iterable[str]) -> Iterator[Run]:
-    """Lenient, as conlleval is: an entity may start with I."""
-    first, kind, is_open = 0, None, False
+    """The entities that tags such as B-drug spell. It is lenient, as conlleval is: an entity may start with I."""
+    first, kind, may_go_on = 0, None, False
     for place, tag in enumerate([*tags, "O"]):
-        if kind is not None and not (is_open and tag[0] in "IEL" and tag[2:] == kind):
-            yield first, place, kind
-            kind = None
-        if kind is None and tag != "O":
-            first, kind = place, tag[2:]
-        is_open = tag[0] in "BI"
+        goes_on = may_go_on and tag[0] in "IEL" and tag[2:] == kind
+        if not goes_on:
+            if kind is not None:
+                yield first, place, kind
+            first, kind = place, None if tag == "O" else tag[2:]
+        may_go_on = tag[0] in "BI"
 
 
 class TagSet:
-    """Tag 0 is O."""
+    """The tags for some entity types, numbered. Tag 0 is O."""
 
-    def __init__(self, types: Sequence[str], scheme: str) -> None:
-        self.names = ["O", *(f"{prefix}-{kind}" for kind in types for prefix in scheme.replace("O", ""))]
+    def __init__(self, types: Sequence[str], scheme: TagScheme) -> None:
+        self._marks_ends = scheme == TagScheme.BIOES
+        prefixes = "BIES" if self._marks_ends else "BI"
+        self.names = ["O", *(f"{prefix}-{kind}" for kind in types for prefix in prefixes)]
         self._numbers = {name: number for number, name in enumerate(self.names)}
-        self._marks_ends = "E" in scheme
 
     def of_entity(self, kind: str, length: int) -> list[int]:
-        prefixes = "B" + "I" * (length - 1)
-        if self._marks_ends:
-            prefixes = prefixes[:-1] + ("E" if length > 1 else "S")
+        if not self._marks_ends:
+            prefixes = "B" + "I" * (length - 1)
+        elif length == 1:
+            prefixes = "S"
+        else:
+            prefixes = "B" + "I" * (length - 2) + "E"
         return [self._numbers[f"{prefix}-{kind}"] for prefix in prefixes]
 
     def encode(self, entities: Iterable[Run], length: int) -> np.ndarray:

@@ -2,18 +2,21 @@
 
 import time
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from srsadapt import files
 from srsadapt.errors import InputError
-from srsadapt.ner.corpus.loading import SPLITS, AnnotatedCorpus, load_corpus
-from srsadapt.ner.results import SplitSize, TaggerTraining
-from srsadapt.ner.settings import TaggerSettings, tagger_settings
+from srsadapt.ner.corpus.loading import AnnotatedCorpus, load_corpus
+from srsadapt.ner.corpus.splitting import Split
+from srsadapt.ner.documents import AnnotatedDocument, types_in
+from srsadapt.ner.results import SplitSize, TaggerOrigin, TaggerTraining
+from srsadapt.ner.runs import TaggerRun
+from srsadapt.ner.settings import DEFAULT_PRESET, Embeddings, TaggerKeywords, TaggerSettings, tagger_settings
 from srsadapt.progress import log
 from srsadapt.text import counted
-from srsadapt.vectors import Model, ModelSpec, open_model
-from srsadapt.version import __version__
+from srsadapt.vectors import ModelSpec, open_model
 
 MAX_TYPES = 100
 
@@ -22,65 +25,93 @@ def train_tagger(
     corpus: files.PathLike,
     output: files.PathLike,
     *,
-    vectors: ModelSpec = None,
-    preset: str = "best",
+    vectors: ModelSpec | None = None,
+    preset: str = DEFAULT_PRESET,
     resplit: bool = False,
     split_seed: int = 0,
     threads: int | None = None,
-    **options: Any,
+    force: bool = False,
+    **settings: Unpack[TaggerKeywords],
 ) -> TaggerTraining:
-    """`corpus` is a name in the catalog, or a path. `options` are the fields of `TaggerSettings`, such as `seed`."""
-    from srsadapt.ner.model.devices import running_on
-    from srsadapt.ner.model.fitting import Fitting
-    from srsadapt.ner.model.folder import Origin, save_tagger
+    """Train a tagger of named entities. It stops early on the development split, and a killed run resumes.
 
-    started, folder, settings = time.monotonic(), Path(output).expanduser(), tagger_settings(preset, options)
-    if vectors is None and settings.embeddings != "random":
-        raise InputError("Name an embedding with --vectors, or train without one: --embeddings random.")
-    model = None if settings.embeddings == "random" else open_model(vectors)
-    data = corpus_to_learn(corpus, settings, resplit, split_seed)
+    Args:
+        corpus: A name in the catalog, or a path to DDI XML, brat, PubTator or CoNLL.
+        output: The folder for the tagger.
+        vectors: Any model that `load_model` takes. Only `embeddings="random"` needs none.
+        preset: `best`, `drug` or `neuroner`. The settings given override it.
+        resplit: Pool the corpus's splits, and draw 80/10/10 afresh.
+        split_seed: For drawing splits. The setting `seed` does not move them.
+        threads: By default all cores, up to four. With 1, a seed gives the same bytes.
+        force: Replace an output that would otherwise be kept.
+        **settings: Any setting of a tagger, such as `epochs`, `hidden` or `seed`.
+
+    Returns:
+        The splits' sizes, each epoch's F1 on the development split, and all the settings.
+
+    Example:
+        >>> result = srsadapt.train_tagger("ddi-2013", "tagger", vectors="model.bin", epochs=10)  # doctest: +SKIP
+    """
+    from srsadapt.ner.model.devices import running_on
+    from srsadapt.ner.model.folder import CHECKPOINT_NAME, claim_tagger, save_tagger
+
+    started = time.monotonic()
+    folder = Path(output).expanduser()
+    chosen = tagger_settings(preset, settings)
+    model = None
+    if chosen.embeddings is not Embeddings.RANDOM:
+        if vectors is None:
+            raise InputError("Name an embedding with --vectors, or train without one: --embeddings random.")
+        model = open_model(vectors)
+    claim_tagger(folder, [corpus], force)
+    data = corpus_to_learn(corpus, chosen, resplit, split_seed)
     files.writable_folder(folder)
-    checkpoint = folder / "checkpoint.safetensors"
+
+    run = TaggerRun.of(data, model, chosen)
     with running_on(threads):
-        fitting = Fitting(*data.to_learn, model, settings)
-        history = fitting.run(checkpoint, run_key(data, model, settings))
-    seen = sorted({document.key for part in data.to_learn for document in part})
-    origin = Origin(data.name, data.key, resplit, split_seed, preset, model.name if model else "", history, seen)
+        fitting = run.fitting()
+        history = fitting.run(folder / CHECKPOINT_NAME, run.key)
+    origin = TaggerOrigin(
+        corpus=data.name,
+        corpus_key=data.key,
+        resplit=resplit,
+        split_seed=split_seed,
+        preset=preset,
+        vectors=model.name if model else "",
+        dev_f1=history,
+        documents_seen=sorted({document.key for part in data.to_learn for document in part}),
+    )
     save_tagger(folder, fitting.tagger, origin)
-    checkpoint.unlink(missing_ok=True)
-    best_epoch = len(history) - history[::-1].index(max(history))
-    return TaggerTraining(folder, data.name, _sizes(data), history, best_epoch, time.monotonic() - started, settings)
+    (folder / CHECKPOINT_NAME).unlink(missing_ok=True)
+    best_epoch = max(epoch for epoch, f1 in enumerate(history, 1) if f1 == max(history))
+    sizes = [_size(split, data.documents(split)) for split in Split]
+    return TaggerTraining(folder, data.name, sizes, history, best_epoch, time.monotonic() - started, chosen)
 
 
 def corpus_to_learn(spec: files.PathLike, settings: TaggerSettings, resplit: bool, split_seed: int) -> AnnotatedCorpus:
+    """The corpus without the types that are left out, if a tagger can be trained on it."""
     whole = load_corpus(spec, resplit, split_seed)
-    types = {entity.type for document in whole.all for entity in document.entities}
-    for absent in sorted({*settings.left_out} - types):
+    types = types_in(whole.all)
+    for absent in sorted(set(settings.left_out) - types):
         log.warning('%s has no type "%s" to leave out. It has %s.', whole.name, absent, ", ".join(sorted(types)))
     corpus = whole.without(settings.left_out)
-    train, dev, test = _sizes(corpus)
-    for size, documents in zip((train, dev), corpus.to_learn, strict=True):
-        if not any(document.entities for document in documents):
-            raise InputError(
-                f"The {size.split} split of {spec} has no entity. Add annotated documents, or use --resplit."
-            )
-    if len(train.entities) > MAX_TYPES:
-        raise InputError(f"{spec} has {len(train.entities):,} entity types, and the limit is {MAX_TYPES}. Merge some.")
-    sizes = f"{train.documents:,} for training, {dev.documents:,} for development and {test.documents:,} for the test"
-    log.info("Documents of %s: %s (%s).", corpus.name, sizes, corpus.splits)
-    if repeats := train.documents + dev.documents - sum(map(len, corpus.to_learn)):
+    train, dev = corpus.to_learn
+    for split, documents in ((Split.TRAIN, train), (Split.DEV, dev)):
+        if not types_in(documents):
+            raise InputError(f"The {split} split of {spec} has no entity. Add annotated documents, or use --resplit.")
+    type_count = len(types_in(corpus.train))
+    if type_count > MAX_TYPES:
+        raise InputError(f"{spec} has {type_count:,} entity types, and the limit is {MAX_TYPES}. Merge some.")
+    log.info(
+        f"Documents of {corpus.name}: {len(corpus.train):,} for training, {len(corpus.dev):,} for development and "
+        f"{len(corpus.test):,} for the test ({corpus.splits})."
+    )
+    repeats = len(corpus.train) + len(corpus.dev) - len(train) - len(dev)
+    if repeats:
         log.info("Not learnt from, as the test has the same text: %s.", counted(repeats, "document"))
     return corpus
 
 
-def run_key(corpus: AnnotatedCorpus, model: Model | None, settings: TaggerSettings) -> str:
-    """Equal for two runs only if one may stand in for the other."""
-    return files.digest(__version__, corpus.key, model.identity if model else "", settings)
-
-
-def _sizes(corpus: AnnotatedCorpus) -> list[SplitSize]:
-    parts = {split: getattr(corpus, split) for split in SPLITS}
-    return [
-        SplitSize(split, len(part), dict(Counter(e.type for document in part for e in document.entities).most_common()))
-        for split, part in parts.items()
-    ]
+def _size(split: Split, documents: Sequence[AnnotatedDocument]) -> SplitSize:
+    counts = Counter(entity.type for document in documents for entity in document.entities)
+    return SplitSize(str(split), len(documents), dict(counts.most_common()))

@@ -10,124 +10,152 @@ import numpy as np
 import regex
 
 from srsadapt.errors import InputError
-from srsadapt.vectors import Model, WordModel, key_form, open_model, unit
+from srsadapt.ner.text_rules import TextRules
+from srsadapt.vectors import Model, WordModel, open_model, unit
 from srsadapt.vectors.encoder import Encoder
+from srsadapt.vectors.model import Subwords
 from srsadapt.vectors.ngrams import ngram_buckets
 
 MOST_WORDS = 500_000
 _ONE_TOKEN = regex.compile(r"[^\W_]+|\S")
 _LONGEST_WORD = 100  # characters that n-grams are taken from
 _WORDS_AT_ONCE = 2_000
-_BANDS = (0, 300, 2_000, 6_000, 15_000, 35_000, 70_000)
+_WORDS_FOR_CENTRE = 20_000
+_BANDS = (0, 300, 2_000, 6_000, 15_000, 35_000, 70_000)  # the ranks at which each band of commonness starts
+_UNKNOWN = -1
 
 
 @dataclass
 class TaggerVectors:
-    """Look-up is as in `benchmark`: case-folded, the most frequent spelling winning, then n-grams."""
+    """A word is looked up in lower case, the most frequent spelling winning. An unseen one is built, if it can be."""
 
-    words: list[str]
+    rules: TextRules
+    words: list[str]  # by `rules.key`
     rows: np.ndarray  # float16, and so is `bucket_rows`; both are divided by one number, to fit
     centre: np.ndarray
     buckets: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # those that its words use, sorted
     bucket_rows: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.float16))
-    ngrams: Sequence[int] = (0, 0, 0)  # the shortest, the longest, and the number of buckets
+    ngrams: tuple[int, int, int] = (0, 0, 0)  # the shortest, the longest, and the number of buckets
     encoder: str = ""  # hf:NAME, which gives the vectors of new words
+
+    @classmethod
+    def none(cls, rules: TextRules, dim: int) -> "TaggerVectors":
+        """For a tagger whose vectors start at random."""
+        return cls(rules, [], np.empty((0, dim), np.float16), np.zeros(dim, np.float32))
 
     @property
     def dim(self) -> int:
         return len(self.centre)
 
     def knows(self, word: str) -> bool:
-        return key_form(word, True) in self._places
+        return self._place_of(word) != _UNKNOWN
 
     def vectors(self, words: Sequence[str], with_commonness: bool = False) -> np.ndarray:
         """Centred and of one length, so that no model gains or loses by its scale. An unknown word's is zero.
 
         Commonness is a further column for each band of the vocabulary, and one for the words outside it.
         """
-        keys = [key_form(word, True) for word in words]
-        places = np.array([self._places.get(key, -1) for key in keys], np.int64)
-        found = np.zeros((len(keys), self.dim), np.float32)
-        found[places >= 0] = self.rows[places[places >= 0]]
-        unseen = [place for place in np.flatnonzero(places < 0).tolist() if keys[place].isalnum()]
+        places = np.array([self._place_of(word) for word in words], np.int64)
+        is_known = places != _UNKNOWN
+        found = np.zeros((len(words), self.dim), np.float32)
+        found[is_known] = self.rows[places[is_known]]
+        keys = {position: self.rules.key(words[position]) for position in np.flatnonzero(~is_known).tolist()}
+        unseen = [position for position, key in keys.items() if self.rules.is_word(key)]
         for start in range(0, len(unseen), _WORDS_AT_ONCE):
             some = unseen[start : start + _WORDS_AT_ONCE]
-            found[some] = self._compose([keys[place][:_LONGEST_WORD] for place in some])
-        found = unit(found - self.centre) * found.any(axis=1, keepdims=True) * np.float32(self.dim**0.5 / 2)
-        if not with_commonness:
-            return np.asarray(found)
-        # An encoder's words are in no order of frequency, and all those of training are among them.
-        bands = 2 * np.eye(len(_BANDS) + 1, dtype=np.float32)[np.digitize(places, _BANDS)] * (not self.encoder)
-        return np.hstack([found, bands])
+            found[some] = self._build([keys[position][:_LONGEST_WORD] for position in some])
+        has_vector = found.any(axis=1, keepdims=True)
+        scaled = np.asarray(unit(found - self.centre) * has_vector * np.float32(self.dim**0.5 / 2))
+        return np.hstack([scaled, self._commonness(places)]) if with_commonness else scaled
 
-    def _compose(self, words: list[str]) -> np.ndarray:
+    def _place_of(self, word: str) -> int:
+        for key in self.rules.keys_to_try(word):
+            if key in self._places:
+                return self._places[key]
+        return _UNKNOWN
+
+    def _commonness(self, places: np.ndarray) -> np.ndarray:
+        bands = np.zeros((len(places), len(_BANDS) + 1), np.float32)
+        if not self.encoder:  # whose words are in no order of frequency, and include all those of training
+            bands[np.arange(len(places)), np.digitize(places, _BANDS)] = 2
+        return bands
+
+    def _build(self, words: list[str]) -> np.ndarray:
         if self.encoder:
             return unit(self._encoder.encode(words))
-        vectors = np.zeros((len(words), self.dim), np.float32)
         if len(self.buckets):
-            owners, buckets = ngram_buckets([word.encode() for word in words], *self.ngrams)
-            places = np.minimum(np.searchsorted(self.buckets, buckets), len(self.buckets) - 1)
-            rows = self.bucket_rows[places].astype(np.float32) * (self.buckets[places] == buckets)[:, None]
-            for vector, (start, end) in zip(
-                vectors, pairwise(np.searchsorted(owners, range(len(words) + 1))), strict=True
-            ):
-                vector[:] = rows[start:end].sum(axis=0) / max(1, end - start)
-        return vectors
+            return self._from_ngrams(words)
+        return np.zeros((len(words), self.dim), np.float32)
+
+    def _from_ngrams(self, words: list[str]) -> np.ndarray:
+        """The mean of a word's n-gram rows. A bucket that was not kept counts as zero."""
+        owners, buckets = ngram_buckets([word.encode() for word in words], *self.ngrams)
+        places = np.minimum(np.searchsorted(self.buckets, buckets), len(self.buckets) - 1)
+        is_kept = self.buckets[places] == buckets
+        rows = self.bucket_rows[places].astype(np.float32) * is_kept[:, None]
+        edges = np.searchsorted(owners, range(len(words) + 1))
+        return np.array([rows[start:end].sum(axis=0) / max(1, end - start) for start, end in pairwise(edges)])
 
     @cached_property
     def _places(self) -> dict[str, int]:
-        return dict(zip(self.words, range(len(self.words)), strict=True))
+        return {word: place for place, word in enumerate(self.words)}
 
     @cached_property
     def _encoder(self) -> Any:
         return open_model(self.encoder)
 
 
-def no_lexicon(dim: int) -> TaggerVectors:
-    return TaggerVectors([], np.empty((0, dim), np.float16), np.zeros(dim, np.float32))
-
-
-def lexicon_of(model: Model, needed: Collection[str]) -> TaggerVectors:
+def copy_vectors(model: Model, needed: Collection[str], rules: TextRules) -> TaggerVectors:
     """The model's commonest single words, and any of `needed` that it has further down."""
-    wanted = {key_form(word, True) for word in needed}
     if isinstance(model, Encoder):
-        words = sorted(wanted)
+        words = sorted(set(map(rules.key, needed)))
         rows = unit(model.encode(words))
-        return TaggerVectors(words, rows.astype(np.float16), rows.mean(axis=0), encoder=f"hf:{model.source}")
+        return TaggerVectors(rules, words, rows.astype(np.float16), rows.mean(axis=0), encoder=f"hf:{model.source}")
     assert isinstance(model, WordModel)
-    spellings, rows = _single_words(model, wanted)
+    wanted = {key for word in needed for key in rules.keys_to_try(word)}
+    spellings, rows = _single_words(model, wanted, rules)
     scale = np.abs(rows).max() or 1
     rows /= scale
-    lexicon = TaggerVectors(list(spellings), rows.astype(np.float16), rows[:20_000].mean(axis=0))
-    if subwords := model.subwords():
-        lexicon.ngrams = (subwords.shortest, subwords.longest, len(subwords.rows))
-        encoded = [word.encode() for word in spellings.values()]
-        used = np.zeros(len(subwords.rows), bool)  # the other rows were never trained
-        for start in range(0, len(encoded), _WORDS_AT_ONCE):
-            used[ngram_buckets(encoded[start : start + _WORDS_AT_ONCE], *lexicon.ngrams)[1]] = True
-        lexicon.buckets = np.flatnonzero(used)
-        parts = np.array_split(lexicon.buckets, len(lexicon.buckets) // _WORDS_AT_ONCE + 1)
-        lexicon.bucket_rows = np.concatenate([(subwords.rows[part] / scale).astype(np.float16) for part in parts])
-    return lexicon
+    copy = TaggerVectors(rules, list(spellings), rows.astype(np.float16), rows[:_WORDS_FOR_CENTRE].mean(axis=0))
+    subwords = model.subwords()
+    if subwords:
+        copy.ngrams = (subwords.shortest, subwords.longest, len(subwords.rows))
+        copy.buckets = _trained_buckets(list(spellings.values()), subwords)
+        parts = np.array_split(copy.buckets, len(copy.buckets) // _WORDS_AT_ONCE + 1)
+        copy.bucket_rows = np.concatenate([(subwords.rows[part] / scale).astype(np.float16) for part in parts])
+    return copy
 
 
-def _single_words(model: WordModel, wanted: set[str]) -> tuple[dict[str, str], np.ndarray]:
+def _single_words(model: WordModel, wanted: set[str], rules: TextRules) -> tuple[dict[str, str], np.ndarray]:
+    """Each key's most frequent spelling, and the vectors of those."""
     spellings: dict[str, str] = {}
     parts = []
     for block in model.blocks():
-        labels = key_form(block.labels, True).split("\0")
+        keys = rules.key(block.labels).split("\0")
         has_room = len(spellings) < MOST_WORDS
-        picks = [row for row, label in enumerate(labels) if (has_room or label in wanted) and label not in spellings]
-        if picks := [row for row in picks if _ONE_TOKEN.fullmatch(labels[row]) and labels[row].isprintable()]:
-            keys, vectors = block.read(picks)
-            if not np.isfinite(vectors).all():
-                raise model.damaged("it holds NaN or infinity")
-            kept = []
-            for place, (row, key) in enumerate(zip(picks, keys, strict=True)):
-                if " " not in key and labels[row] not in spellings:
-                    spellings[labels[row]] = key
-                    kept.append(place)
-            parts.append(vectors[kept])
+        picks = [row for row, key in enumerate(keys) if (has_room or key in wanted) and key not in spellings]
+        picks = [row for row in picks if _ONE_TOKEN.fullmatch(keys[row]) and keys[row].isprintable()]
+        if not picks:
+            continue
+        spelt, vectors = block.read(picks)
+        if not np.isfinite(vectors).all():
+            raise model.damaged("it holds NaN or infinity")
+        kept = []
+        for place, (row, spelling) in enumerate(zip(picks, spelt, strict=True)):
+            if " " not in spelling and keys[row] not in spellings:
+                spellings[keys[row]] = spelling
+                kept.append(place)
+        parts.append(vectors[kept])
     if wanted.isdisjoint(spellings):
         raise InputError(f"{model.name} knows no word of this corpus. Use vectors of its language.")
     return spellings, np.concatenate(parts).astype(np.float32, copy=False)
+
+
+def _trained_buckets(words: list[str], subwords: Subwords) -> np.ndarray:
+    """The buckets that these words use. The others hold only their random start."""
+    is_used = np.zeros(len(subwords.rows), bool)
+    for start in range(0, len(words), _WORDS_AT_ONCE):
+        encoded = [word.encode() for word in words[start : start + _WORDS_AT_ONCE]]
+        _, buckets = ngram_buckets(encoded, subwords.shortest, subwords.longest, len(subwords.rows))
+        is_used[buckets] = True
+    return np.flatnonzero(is_used)

@@ -5,23 +5,52 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from srsadapt import files
+from srsadapt import files, outputs
 from srsadapt.ner.results import TaggerComparison
+from srsadapt.outputs import Output
 from srsadapt.report.canvas import COLOURS
 from srsadapt.report.ner_tables import comparison_tables
+from srsadapt.report.older_pages import adopt_older_page
 from srsadapt.report.page import Picture, Section, html_path, write_page
 
+_HEADING = "Named entities:"
 
-def write_ner_report(comparison: TaggerComparison, output: files.PathLike) -> Path:
-    """Write the result of `compare_taggers` as one HTML file."""
-    return write_page(html_path(output), "Embedding report", [ner_section(comparison)])
+
+def write_ner_report(comparison: TaggerComparison, output: files.PathLike, *, force: bool = False) -> Path:
+    """Write a comparison of taggers as one HTML file.
+
+    Args:
+        comparison: What `compare_taggers` gave.
+        output: The file, whose name ends in `.html`.
+        force: Replace an output that would otherwise be kept.
+
+    Returns:
+        The file's path.
+
+    Example:
+        >>> comparison = srsadapt.compare_taggers("ddi-2013", ["ours.bin", "baseline.vec"])  # doctest: +SKIP
+        >>> srsadapt.write_ner_report(comparison, "ner.html")  # doctest: +SKIP
+    """
+    path = claim_ner_report(output, force)
+    with outputs.writing(path, Output.NER_REPORT) as partial_report:
+        write_page(partial_report, "Embedding report", [ner_section(comparison)])
+    return path
+
+
+def claim_ner_report(output: files.PathLike, force: bool) -> Path:
+    path = html_path(output).expanduser()
+    adopt_older_page(path, _HEADING, Output.NER_REPORT)
+    outputs.claim(path, Output.NER_REPORT, force=force)
+    return path
 
 
 def ner_section(comparison: TaggerComparison) -> Section:
     main, *others = comparison_tables(comparison)
     runs = Picture.drawn("Each run's strict F1", partial(_draw_runs, comparison))
-    credit = [f"Corpus: {comparison.credit}."] * bool(comparison.credit)
-    return Section(f"Named entities: {comparison.corpus}", [main, runs, *others, *credit])
+    section = Section(f"{_HEADING} {comparison.corpus}", [main, runs, *others])
+    if comparison.credit:
+        section.parts.append(f"Corpus: {comparison.credit}.")
+    return section
 
 
 def _draw_runs(comparison: TaggerComparison, figure: Figure) -> None:

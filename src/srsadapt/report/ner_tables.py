@@ -1,7 +1,7 @@
 """Tables about taggers."""
 
-from srsadapt.ner.results import Scores, Spread, TaggerComparison, TaggerEvaluation, TaggerTraining
-from srsadapt.ner.scoring import SCHEMES, EntityScore
+from srsadapt.ner.results import Spread, TaggerComparison, TaggerEvaluation, TaggerTraining
+from srsadapt.ner.scoring import EntityScore, MatchScheme
 from srsadapt.report.table import Figure, Table, count, figure, p_figure, span
 
 
@@ -15,60 +15,74 @@ def splits_table(training: TaggerTraining) -> Table:
 
 
 def evaluation_tables(result: TaggerEvaluation) -> list[Table]:
-    def cells(score: EntityScore) -> tuple[Figure, ...]:
-        return figure(score.precision), figure(score.recall), figure(score.f1)
-
-    def of_type(kind: str, scores: Scores) -> tuple[str, ...]:
-        return kind, count(scores.gold), count(scores.predicted), *cells(scores.strict), figure(scores.type.f1)
-
-    return [
-        Table(
-            f"{result.corpus}, {result.split}: {result.gold:,} entities in {result.documents:,} documents",
-            ("Scheme", "Precision", "Recall", "F1"),
-            [(scheme, *cells(getattr(result, scheme))) for scheme in SCHEMES],
-            f"Token accuracy: {result.token_accuracy:.4f}",
-        ),
-        Table(
-            "By entity type",
-            ("Type", "Gold", "Predicted", "Precision", "Recall", "Strict F1", "F1 of any overlap"),
-            [of_type(*item) for item in result.by_type.items()],
-            result.signature,
-        ),
+    by_scheme = Table(
+        f"{result.corpus}, {result.split}: {result.gold:,} entities in {result.documents:,} documents",
+        ("Scheme", "Precision", "Recall", "F1"),
+        [(str(scheme), *_score_cells(result.under(scheme))) for scheme in MatchScheme],
+        f"Token accuracy: {result.token_accuracy:.4f}",
+    )
+    rows = [
+        (kind, count(scores.gold), count(scores.predicted), *_score_cells(scores.strict), figure(scores.type.f1))
+        for kind, scores in result.by_type.items()
     ]
-
-
-def _spread(spread: Spread, style: str = ".3f") -> Figure:
-    return Figure(figure(spread.mean, style) + ("" if spread.sd is None else f" ± {spread.sd:{style}}"))
+    header = ("Type", "Gold", "Predicted", "Precision", "Recall", "Strict F1", "F1 of any overlap")
+    return [by_scheme, Table("By entity type", header, rows, result.signature)]
 
 
 def comparison_tables(comparison: TaggerComparison) -> list[Table]:
     results = comparison.results
-    main = Table(
-        f"NER on {comparison.corpus}: F1 on the test split, mean ± standard deviation of {len(results[0].runs)} seeds",
-        ("Model", *map(str.capitalize, SCHEMES), "Development", "Token accuracy", "Coverage"),
-        [
-            (
-                r.model,
-                *(_spread(getattr(r, name)) for name in (*SCHEMES, "dev")),
-                figure(r.token_accuracy.mean, ".4f"),
-                figure(r.coverage, ".0%"),
-            )
-            for r in results
-        ],
-        f"Coverage is of the test entities' words. {comparison.signature}",
-    )
-    by_type = Table(
-        "Strict F1 by entity type",
-        ("Model", *results[0].by_type),
-        [(r.model, *map(_spread, r.by_type.values())) for r in results],
-    )
+    tables = [_contenders_table(comparison)]
+    types = list(results[0].by_type)
+    if len(types) > 1:
+        rows = [(result.model, *map(_spread, result.by_type.values())) for result in results]
+        tables.append(Table("Strict F1 by entity type", ("Model", *types), rows))
+    if comparison.comparisons:
+        tables.append(_differences_table(comparison))
+    return tables
+
+
+def _contenders_table(comparison: TaggerComparison) -> Table:
+    seeds = len(comparison.results[0].runs)
     rows = [
         (
-            *(d.model, d.other, figure(d.difference, "+.3f"), span(d.interval, ".3f"), p_figure(d.p_adjusted)),
-            "yes" if d.significant else "no",
+            result.model,
+            _spread(result.strict),
+            _spread(result.exact),
+            _spread(result.partial),
+            _spread(result.type),
+            _spread(result.dev),
+            figure(result.token_accuracy.mean, ".4f"),
+            figure(result.coverage, ".0%"),
         )
-        for d in comparison.comparisons
+        for result in comparison.results
+    ]
+    return Table(
+        f"NER on {comparison.corpus}: F1 on the test split, mean ± standard deviation of {seeds} seeds",
+        ("Model", "Strict", "Exact", "Partial", "Type", "Development", "Token accuracy", "Coverage"),
+        rows,
+        f"Coverage is of the test entities' words. {comparison.signature}",
+    )
+
+
+def _differences_table(comparison: TaggerComparison) -> Table:
+    rows = [
+        (
+            test.model,
+            test.other,
+            figure(test.difference, "+.3f"),
+            span(test.interval, ".3f"),
+            p_figure(test.p_adjusted),
+            "yes" if test.significant else "no",
+        )
+        for test in comparison.comparisons
     ]
     header = ("Higher", "Lower", "Difference", "95% interval", "p (Holm)", "Clear")
-    differences = Table("Differences in strict F1", header, rows, f"Verdict: {comparison.verdict}.")
-    return [main, *[by_type] * (len(by_type.header) > 2), *[differences] * bool(rows)]
+    return Table("Differences in strict F1", header, rows, f"Verdict: {comparison.verdict}.")
+
+
+def _score_cells(score: EntityScore) -> tuple[Figure, Figure, Figure]:
+    return figure(score.precision), figure(score.recall), figure(score.f1)
+
+
+def _spread(spread: Spread) -> Figure:
+    return figure(spread.mean) if spread.sd is None else Figure(f"{spread.mean:.3f} ± {spread.sd:.3f}")

@@ -1,1 +1,1 @@
-"""Making corpora, and training embeddings on them."""
+"""Training word vectors on a corpus."""

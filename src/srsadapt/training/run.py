@@ -4,35 +4,40 @@ import shutil
 import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Unpack
 
+import msgspec
 import numpy as np
 
 from srsadapt import files
 from srsadapt.errors import InputError
 from srsadapt.executors import thread_count
 from srsadapt.languages import language
-from srsadapt.manifests import read_manifest, write_manifest
+from srsadapt.manifests import language_of, read_manifest
 from srsadapt.records import Record
 from srsadapt.training import engines
+from srsadapt.training.model_file import claim_model, creating_model
 from srsadapt.training.native.checkpoint import Checkpoint
 from srsadapt.training.native.engine import train_native
 from srsadapt.training.refining import refine
-from srsadapt.training.settings import Settings, settings_from
+from srsadapt.training.settings import Engine, ModelFormat, VectorKeywords, VectorSettings, vector_settings
+from srsadapt.training.synonyms import SynonymSets, pull_synonyms_together, read_synonyms
 from srsadapt.training.tokens import Counted, corpus_files, count_tokens
-from srsadapt.training.trained import Diverged, Prepared, Trained
+from srsadapt.training.trained import Diverged, EncodedCorpus, TrainedVectors
 from srsadapt.training.writing import format_of, write_model
 
 
 @dataclass(frozen=True)
 class Training(Record):
+    """The result of `train`."""
+
     rows_field = "rows"
     path: Path
-    format: str
+    format: ModelFormat
     tokens: int
     vocabulary: int
     seconds: float
-    settings: Settings
+    settings: VectorSettings
 
     @property
     def rows(self) -> list["Training"]:
@@ -44,65 +49,82 @@ def train(
     output: files.PathLike,
     *,
     preset: str | None = None,
-    format: str | None = None,
+    format: ModelFormat | str | None = None,
     threads: int | None = None,
     keep_case: bool | None = None,
     terminologies: files.Paths = (),
     lang: str | None = None,
-    **options: Any,
+    force: bool = False,
+    **settings: Unpack[VectorKeywords],
 ) -> Training:
-    """Train on raw or prepared text. `options` are the fields of `Settings`, such as `algorithm`, `dim` and `seed`.
+    """Train word2vec or fastText vectors. A killed run resumes from its last epoch.
 
-    `lang` is the language whose names are taken from `terminologies`; by default the corpus's, else English.
+    Args:
+        corpora: Files or folders of raw or prepared text, compressed or not.
+        output: The model's file: text, or the algorithm's binary format if its name ends in `.bin`.
+        preset: `drug`, `spanish-health` or `similarity`. The settings given override it.
+        format: `vec`, `word2vec` or `fasttext`, in place of what the name says.
+        threads: By default, all cores. With 1, a seed gives the same bytes.
+        keep_case: Whether tokens keep their case. By default they do only if the corpus was made so.
+        terminologies: `open`, or files, whose synonyms and brands are learnt too.
+        lang: The text's language, for its rules of case and its synonyms. By default the corpus's, else English.
+        force: Replace an output that would otherwise be kept.
+        **settings: Any setting of word vectors, such as `algorithm`, `dim` or `seed`.
+
+    Returns:
+        The model's path and size, and all the settings that it was trained with.
+
+    Example:
+        >>> result = srsadapt.train("starter/text-es.txt", "small.vec", dim=20, min_count=2)
+        >>> result.settings.dim
+        20
     """
-    started, path, settings = time.monotonic(), Path(output).expanduser(), settings_from(preset, options)
-    format, threads = format_of(path, format, settings), thread_count(threads)
-    paths, tokenizer = corpus_files(corpora, keep_case)
-    if path.resolve() in map(Path.resolve, paths):
-        raise InputError(f"{path} is part of the corpus. Give the model another name, or another folder.")
-    lessons, specs = None, files.listed(terminologies)
-    if specs:
-        from srsadapt.training import synonyms
+    started = time.monotonic()
+    path = Path(output).expanduser()
+    chosen = vector_settings(preset, settings)
+    format = format_of(path, format, chosen)
+    threads = thread_count(threads)
+    paths, tokenizer = corpus_files(corpora, keep_case, lang)
+    specs = files.listed(terminologies)
+    claim_model(path, [*paths, *specs], force)
+    synonyms = read_synonyms(specs, language(lang or language_of(paths[0]) or "en")) if specs else SynonymSets()
 
-        lessons = synonyms.read_lessons(
-            specs, language(lang or read_manifest(paths[0]).get("settings", {}).get("lang") or "en")
-        )
-
+    run_key = files.digest([files.fingerprint(file) for file in paths], tokenizer, chosen, synonyms, length=32)
+    checkpoint = Checkpoint(path, run_key)
     with files.scratch_beside(path) as ids:
-        counted = count_tokens(paths, tokenizer, ids, lessons.text() if lessons else ())
-        corpus = _prepared(counted, settings, ids)
-        _require_disk(
-            path, (len(corpus.words) + settings.buckets * (format == "fasttext" and settings.has_ngrams)) * settings.dim
-        )
-        checkpoint = Checkpoint(
-            path, files.digest([files.fingerprint(p) for p in paths], tokenizer, settings, lessons, length=32)
-        )
+        counted = count_tokens(paths, tokenizer, ids, synonyms.text())
+        corpus = _encoded(counted, chosen, ids)
+        _require_disk(path, len(corpus.words), chosen, format)
         try:
-            model = _run_engine(corpus, settings, threads, checkpoint, path)
+            model = _run_engine(corpus, chosen, threads, checkpoint, path)
         except Diverged:
             checkpoint.remove()
             raise
-    refine(model, settings)
-    if lessons:
-        synonyms.pull_synonyms_together(model, lessons, tokenizer)
-    write_model(model, settings, path, format)
-    sources = [
-        {"file": str(p), "bytes": p.stat().st_size, "made_with": read_manifest(p).get("settings")} for p in paths
-    ]
-    facts = {
-        "corpus": sources,
+    refine(model, chosen)
+    if specs:
+        pull_synonyms_together(model, synonyms, tokenizer)
+
+    manifest = {
+        "corpus": [_described(file) for file in paths],
         "tokens": counted.tokens,
         "vocabulary": len(model.words),
         "tokenizer": asdict(tokenizer),
+        "preset": preset,
+        "settings": msgspec.to_builtins(chosen),
+        "terminologies": specs,
+        "threads": threads,
     }
-    write_manifest(
-        path, facts | {"preset": preset, "settings": asdict(settings), "terminologies": specs, "threads": threads}
-    )
+    with creating_model(path, manifest) as file:
+        write_model(model, chosen, format, file)
     checkpoint.remove()
-    return Training(path, format, counted.tokens, len(model.words), time.monotonic() - started, settings)
+    return Training(path, format, counted.tokens, len(model.words), time.monotonic() - started, chosen)
 
 
-def _prepared(counted: Counted, settings: Settings, ids: IO[bytes]) -> Prepared:
+def _described(corpus: Path) -> dict[str, Any]:
+    return {"file": str(corpus), "bytes": corpus.stat().st_size, "made_with": read_manifest(corpus).get("settings")}
+
+
+def _encoded(counted: Counted, settings: VectorSettings, ids: IO[bytes]) -> EncodedCorpus:
     order = counted.most_frequent(settings.min_count)
     if not counted.tokens:
         raise InputError("The corpus is empty: it has no word in it. No model was written. Check its files.")
@@ -112,23 +134,31 @@ def _prepared(counted: Counted, settings: Settings, ids: IO[bytes]) -> Prepared:
         )
     word_of = np.full(len(counted.words), -1, np.int32)
     word_of[order] = np.arange(len(order))
-    return Prepared([counted.words[n] for n in order], counted.counts[order], word_of, ids, int(counted.counts.sum()))
+    words = [counted.words[token] for token in order]
+    return EncodedCorpus(words, counted.counts[order], word_of, ids, length=int(counted.counts.sum()))
 
 
-def _require_disk(path: Path, numbers: int) -> None:
-    if 4 * numbers > (free := shutil.disk_usage(path.parent).free):
+def _require_disk(path: Path, words: int, settings: VectorSettings, format: ModelFormat) -> None:
+    rows = words
+    if format is ModelFormat.FASTTEXT and settings.has_ngrams:
+        rows += settings.buckets
+    needed, free = 4 * rows * settings.dim, shutil.disk_usage(path.parent).free
+    if needed > free:
         raise InputError(
-            f"The model is too large: it needs over {4 * numbers / 1e9:,.1f} GB, and {path.parent} "
+            f"The model is too large: it needs over {needed / 1e9:,.1f} GB, and {path.parent} "
             f"has {free / 1e9:,.1f} GB free. Lower --dim."
         )
 
 
-def _run_engine(corpus: Prepared, settings: Settings, threads: int, checkpoint: Checkpoint, output: Path) -> Trained:
-    if settings.engine == "native":
+def _run_engine(
+    corpus: EncodedCorpus, settings: VectorSettings, threads: int, checkpoint: Checkpoint, output: Path
+) -> TrainedVectors:
+    if settings.engine is Engine.NATIVE:
         model = train_native(corpus, settings, threads, checkpoint)
+    elif settings.engine is Engine.GENSIM:
+        model = engines.train_gensim(corpus, settings, threads, output)
     else:
-        engine = engines.train_gensim if settings.engine == "gensim" else engines.train_fasttext
-        model = engine(corpus, settings, threads, output)
+        model = engines.train_fasttext(corpus, settings, threads, output)
     if not -Diverged.LIMIT < model.vectors.min() <= model.vectors.max() < Diverged.LIMIT:
         raise Diverged(settings)
     return model

@@ -7,11 +7,13 @@ import numpy as np
 import psutil
 
 from srsadapt.errors import InputError
-from srsadapt.training.settings import Settings
+from srsadapt.training.settings import VectorSettings
 
 
 @dataclass
-class Prepared:
+class EncodedCorpus:
+    """A corpus as token ids in a file, with the words that are to get vectors."""
+
     words: list[str]  # the vocabulary, most frequent first
     counts: np.ndarray
     word_of: np.ndarray  # by a token's id: its place in `words`, or -1
@@ -23,36 +25,36 @@ class Prepared:
         return np.frombuffer(self.ids.read(4 * count), np.int32)
 
 
-class Ngrams(NamedTuple):
+class NgramRows(NamedTuple):
     rows: np.ndarray
     row_of_bucket: np.ndarray  # -1 for a bucket that was never trained, and is zero
 
 
 @dataclass
-class Trained:
+class TrainedVectors:
     words: list[str]
     counts: np.ndarray
     vectors: np.ndarray  # finished: with n-grams, already the mean of a word's rows
     contexts: np.ndarray  # the output matrix
-    ngrams: Ngrams | None = None
+    ngrams: NgramRows | None = None
 
 
 class Diverged(InputError):
     LIMIT = 1e3  # sound vectors have no number over about 10
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(
-            "Training diverged, so no model was written. Use a --rate well under "
-            f"{settings.rate:g}{', or a smaller --window' * settings.cbow}."
-        )
+    def __init__(self, settings: VectorSettings) -> None:
+        advice = f"Use a --rate well under {settings.rate:g}"
+        if settings.cbow:
+            advice += ", or a smaller --window"
+        super().__init__(f"Training diverged, so no model was written. {advice}.")
 
 
-def require_memory(rows: int, settings: Settings) -> None:
+def require_memory(rows: int, settings: VectorSettings) -> None:
     """Refuse at once, where the system would kill the run hours in."""
     needed, free = 4 * rows * settings.dim, psutil.virtual_memory().available
     if needed > free:
-        fewer = " or --buckets" * settings.has_ngrams
+        sizes = "--dim or --buckets" if settings.has_ngrams else "--dim"
         raise InputError(
             f"The model needs {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free. "
-            f"Raise --min-count, or lower --dim{fewer}."
+            f"Raise --min-count, or lower {sizes}."
         )

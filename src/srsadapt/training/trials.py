@@ -8,6 +8,8 @@ from srsadapt.records import Record
 
 @dataclass(frozen=True)
 class Trial:
+    """One point of the grid. It has no score if it gave no model, or a model that could not be scored."""
+
     dim: int
     window: int
     min_count: int
@@ -17,6 +19,8 @@ class Trial:
 
 @dataclass(frozen=True)
 class Tuning(Record):
+    """The result of `tune`."""
+
     rows_field = "trials"
     criterion: str
     trials: list[Trial]  # the best first

@@ -7,44 +7,51 @@ from typing import IO
 
 import numpy as np
 
-from srsadapt import files, progress
+from srsadapt import progress
 from srsadapt.compiling import compiled
 from srsadapt.errors import InputError
-from srsadapt.training.settings import Settings
-from srsadapt.training.trained import Ngrams, Trained
+from srsadapt.settings import choice
+from srsadapt.training.settings import ModelFormat, VectorSettings
+from srsadapt.training.trained import NgramRows, TrainedVectors
 from srsadapt.vectors import fasttext_binary
 from srsadapt.vectors.ngrams import ngram_buckets
 
-FORMATS = ("vec", "word2vec", "fasttext")
 _ROWS_AT_ONCE = 2_000
 _LONGEST_NUMBER = 14  # " -1234.123456", as numbers are under Diverged.LIMIT times a few
+_SPACE, _MINUS, _POINT, _ZERO, _LINE_END = b" -.0\n"
 
 
-def format_of(path: Path, format: str | None, settings: Settings) -> str:
+def format_of(path: Path, format: str | None, settings: VectorSettings) -> ModelFormat:
     """The format asked for, else text; but a name with .bin gets the algorithm's own binary format."""
-    if format not in (None, *FORMATS):
-        raise InputError(f'The format is one of {", ".join(FORMATS)}, not "{format}".')
     if path.is_dir() or path.suffix.lower() in (".zip", ".ftz"):
         raise InputError(f"{path}: give the model a file name, such as model.vec or model.bin.")
-    return format or (settings.algorithm if ".bin" in map(str.lower, path.suffixes[-2:]) else "vec")
+    if format is not None:
+        return choice(ModelFormat, format, "format")
+    is_binary = ".bin" in map(str.lower, path.suffixes[-2:])
+    return ModelFormat(settings.algorithm) if is_binary else ModelFormat.VEC
 
 
-def write_model(model: Trained, settings: Settings, path: Path, format: str) -> None:
-    with files.create_bytes(path) as file:
-        if format == "fasttext":
-            return _write_fasttext(model, settings, file)
-        file.write(b"%d %d\n" % model.vectors.shape)
-        for start in progress.track(starts := range(0, len(model.words), _ROWS_AT_ONCE), "Writing", len(starts)):
-            block = np.ascontiguousarray(model.vectors[start : start + _ROWS_AT_ONCE], "<f4")
-            rows = _text_rows(block) if format == "vec" else [b" %b\n" % row.tobytes() for row in block]
-            words = model.words[start : start + _ROWS_AT_ONCE]
-            file.write(b"".join([word.encode() + row for word, row in zip(words, rows, strict=True)]))
-    return None
+def write_model(model: TrainedVectors, settings: VectorSettings, format: ModelFormat, file: IO[bytes]) -> None:
+    if format is ModelFormat.FASTTEXT:
+        _write_fasttext(model, settings, file)
+    else:
+        _write_word2vec(model, format, file)
+
+
+def _write_word2vec(model: TrainedVectors, format: ModelFormat, file: IO[bytes]) -> None:
+    file.write(b"%d %d\n" % model.vectors.shape)
+    starts = range(0, len(model.words), _ROWS_AT_ONCE)
+    for start in progress.track(starts, "Writing", len(starts)):
+        block = np.ascontiguousarray(model.vectors[start : start + _ROWS_AT_ONCE], "<f4")
+        rows = _text_rows(block) if format is ModelFormat.VEC else [b" %b\n" % row.tobytes() for row in block]
+        words = model.words[start : start + _ROWS_AT_ONCE]
+        file.write(b"".join([word.encode() + row for word, row in zip(words, rows, strict=True)]))
 
 
 def _text_rows(block: np.ndarray) -> list[bytes]:
     text = np.empty(block.size * _LONGEST_NUMBER + len(block), np.uint8)
-    return io.BytesIO(text[: _print_numbers(block, text)].data).readlines()
+    length = _print_numbers(block, text)
+    return io.BytesIO(text[:length].data).readlines()
 
 
 @compiled(error_model="numpy")
@@ -54,25 +61,28 @@ def _print_numbers(block: np.ndarray, text: np.ndarray) -> int:
     for row in block:
         for value in row:
             millionths = np.uint64(min(abs(np.float64(value)), 99_999.0) * 1e6 + 0.5)
-            text[at], text[at + 1] = 32, 45  # a space, and a minus that stays only if it is needed
-            at += 1 + (value < 0)
-            whole, end = millionths // np.uint64(10_000_000), at + 8
-            while whole:
-                whole, end = whole // np.uint64(10), end + 1
+            # A positive number's digits overwrite the minus. Signs fall at random, so a branch here would be slow.
+            text[at], text[at + 1] = _SPACE, _MINUS
+            at += 2 if value < 0 else 1
+            tens, end = millionths // np.uint64(10_000_000), at + len("0.000000")
+            while tens:
+                tens, end = tens // np.uint64(10), end + 1
             for place in range(end - 1, at - 1, -1):
                 if place == end - 7:
-                    text[place] = 46
+                    text[place] = _POINT
                 else:
-                    text[place] = np.uint64(48) + millionths % np.uint64(10)
+                    text[place] = np.uint64(_ZERO) + millionths % np.uint64(10)
                     millionths //= np.uint64(10)
             at = end
-        text[at] = 10
+        text[at] = _LINE_END
         at += 1
     return at
 
 
-def _write_fasttext(model: Trained, settings: Settings, file: IO[bytes]) -> None:
-    size, ngrams = len(model.words), model.ngrams or Ngrams(model.vectors[:1], np.empty(0, int))
+def _write_fasttext(model: TrainedVectors, settings: VectorSettings, file: IO[bytes]) -> None:
+    """The header, the vocabulary, the input matrix (words, then buckets), and the output matrix."""
+    size = len(model.words)
+    ngrams = model.ngrams or NgramRows(rows=model.vectors[:1], row_of_bucket=np.empty(0, int))
     buckets = len(ngrams.row_of_bucket)
     header = fasttext_binary.Settings(
         *(settings.dim, settings.window, settings.epochs, min(settings.min_count, 2**31 - 1), settings.negatives),
@@ -108,7 +118,9 @@ def _write_fasttext(model: Trained, settings: Settings, file: IO[bytes]) -> None
     file.writelines(model.contexts[start : start + _ROWS_AT_ONCE].tobytes() for start in range(0, size, _ROWS_AT_ONCE))
 
 
-def _own_rows(words: list[bytes], vectors: np.ndarray, ngrams: Ngrams, header: fasttext_binary.Settings) -> np.ndarray:
+def _own_rows(
+    words: list[bytes], vectors: np.ndarray, ngrams: NgramRows, header: fasttext_binary.Settings
+) -> np.ndarray:
     """Readers take the mean of a word's own row and its n-grams'. This is the own row that makes it `vectors`."""
     from scipy.sparse import csr_array
 

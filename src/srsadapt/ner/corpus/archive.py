@@ -15,15 +15,18 @@ MAX_FILES = 500_000
 _READ = re.compile(r"(?i)(\.(xml|ann|txt|pubtator|conll\d*|tsv|iob2?|bio|train|dev|test[ab]?)|^[^.]+)$")
 _PACKED = re.compile(r"(?i)\.(gz|bz2|xz|zst)$")
 _HIDDEN = re.compile(r"(^|/)(\.[^./]|__MACOSX)")
+_TAR = re.compile(r"(?i)\.(tar(\.\w+)?|tgz)$")
+OpenFiles = Iterator[tuple[str, IO[bytes]]]  # each with its path inside the corpus
 
 
 def read_archive(path: Path) -> dict[str, bytes]:
-    """Unpacked, by their paths inside it."""
+    """The files' contents, unpacked, by their paths inside it."""
     found: dict[str, bytes] = {}
     room = MAX_BYTES
-    for name, file in _members(path):
+    for name, file in _files_in(path):
         with files.naming_damage(name):
-            found[_PACKED.sub("", name)] = data = files.decompressed(file).read(room + 1)
+            data = files.decompressed(file).read(room + 1)
+        found[_PACKED.sub("", name)] = data
         room -= len(data)
         if room < 0 or len(found) > MAX_FILES:
             raise InputError(
@@ -41,24 +44,38 @@ def _is_wanted(name: str) -> bool:
     return bool(_READ.search(_PACKED.sub("", name.rpartition("/")[2]))) and not _HIDDEN.search(name)
 
 
-def _members(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
+def _files_in(path: Path) -> OpenFiles:
     if path.is_dir():
-        for inside in path.rglob("*"):
-            if inside.is_file() and _is_wanted(name := inside.relative_to(path).as_posix()):
-                with inside.open("rb") as file:
-                    yield name, file
+        yield from _in_folder(path)
     elif files.starts_with(path, files.ZIP_MAGIC):
-        with files.naming_damage(path), zipfile.ZipFile(path) as archive:
-            for name in filter(_is_wanted, archive.namelist()):
-                with archive.open(name) as packed:
-                    yield name, packed
-    elif re.search(r"(?i)\.(tar(\.\w+)?|tgz)$", path.name):
-        with files.naming_damage(path), tarfile.open(path) as tar:
-            for member in tar:
-                if member.offset_data + member.size > 10 * MAX_BYTES:  # even to skip it would take long
-                    raise InputError(f"{path} holds too much that is no corpus. Unpack it, and name the folder.")
-                if member.isfile() and _is_wanted(member.name) and (content := tar.extractfile(member)):
-                    yield member.name, content
+        yield from _in_zip(path)
+    elif _TAR.search(path.name):
+        yield from _in_tar(path)
     else:
         with path.open("rb") as file:
             yield path.name, file
+
+
+def _in_folder(folder: Path) -> OpenFiles:
+    for path in folder.rglob("*"):
+        name = path.relative_to(folder).as_posix()
+        if path.is_file() and _is_wanted(name):
+            with path.open("rb") as file:
+                yield name, file
+
+
+def _in_zip(path: Path) -> OpenFiles:
+    with files.naming_damage(path), zipfile.ZipFile(path) as archive:
+        for name in filter(_is_wanted, archive.namelist()):
+            with archive.open(name) as file:
+                yield name, file
+
+
+def _in_tar(path: Path) -> OpenFiles:
+    with files.naming_damage(path), tarfile.open(path) as archive:
+        for entry in archive:
+            if entry.offset_data + entry.size > 10 * MAX_BYTES:  # even to skip it would take long
+                raise InputError(f"{path} holds too much that is no corpus. Unpack it, and name the folder.")
+            file = archive.extractfile(entry) if entry.isfile() and _is_wanted(entry.name) else None
+            if file:
+                yield entry.name, file

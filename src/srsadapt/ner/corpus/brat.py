@@ -16,10 +16,12 @@ def read_brat(name: str, text: str, annotations: str) -> AnnotatedDocument:
     entities = []
     for number, line in numbered_lines(annotations):
         if line.startswith("T") and _ANNOTATION.match(line):
-            if not (found := _ENTITY.fullmatch(line)):
+            found = _ENTITY.fullmatch(line)
+            if not found:
                 raise InputError(f"{name}:{number}: an entity is its id, a tab, TYPE START END, a tab and its text.")
-            pieces = sorted((int(a), int(b)) for a, b in re.findall(r"(\d+)\s+(\d+)", found[2]))
-            entities.append(Entity(tuple(pieces), found[1], found[3]))
+            kind, offsets, quoted = found.groups()
+            pieces = sorted((int(start), int(end)) for start, end in re.findall(r"(\d+)\s+(\d+)", offsets))
+            entities.append(Entity(tuple(pieces), kind, quoted))
     return AnnotatedDocument(name, as_annotated(text, entities), tuple(entities))
 
 
@@ -29,5 +31,6 @@ def annotation_lines(mentions: Iterable[tuple[int, str, str]]) -> str:
     for number, (start, kind, text) in enumerate(mentions, 1):
         pieces = list(re.finditer(r"\S+(?: +\S+)*", text))
         offsets = ";".join(f"{start + piece.start()} {start + piece.end()}" for piece in pieces)
-        rows.append(f"T{number}\t{'_'.join(kind.split())} {offsets}\t{' '.join(piece[0] for piece in pieces)}\n")
+        label, quoted = "_".join(kind.split()), " ".join(piece[0] for piece in pieces)
+        rows.append(f"T{number}\t{label} {offsets}\t{quoted}\n")
     return "".join(rows)

@@ -11,36 +11,59 @@ from srsadapt.ner.tags import runs
 _TAG = re.compile(r"O|[BIESLU](-.+)?", re.IGNORECASE)
 _COMMENT = re.compile(r"#[ \w.]*=|# .* [a-z]\s*$")  # "#" is a token too
 ROW = re.compile(r"(?m)^\S+[ \t].*(?<!\S)(O|[BIESLU](-\S+)?)[ \t]*\r?$")
-Sentence = list[list[str]]  # its rows
+SentenceRows = list[list[str]]  # a token's cells, for each token
 
 
 def read_conll(name: str, text: str) -> list[AnnotatedDocument]:
     """Unless -DOCSTART- lines divide it, each sentence is a document."""
-    documents: list[list[Sentence]] = [[[]]]
+    documents = _documents(name, text)
+    if len(documents) == 1:
+        documents = [[sentence] for sentence in documents[0]]
+    rows = (row for document in documents for sentence in document for row in sentence)
+    is_numbered = all(len(row) > 2 and row[0].isdecimal() for row in rows)
+    token_column = 1 if is_numbered else 0
+    return [_document(f"{name}#{place}", sentences, token_column) for place, sentences in enumerate(documents, 1)]
+
+
+def _documents(name: str, text: str) -> list[list[SentenceRows]]:
+    documents: list[list[SentenceRows]] = [[]]
+    starts_sentence = True
     for number, line in numbered_lines(text):
-        cells = [cell.strip(" \t") for cell in line.split("\t" if "\t" in line.strip() else " ") if cell.strip(" \t")]
+        cells = _cells(line)
         if not cells:
-            documents[-1].append([])
+            starts_sentence = True
         elif cells[0] == "-DOCSTART-":
-            documents.append([[]])
+            documents.append([])
+            starts_sentence = True
         elif len(cells) > 1 and _TAG.fullmatch(cells[-1]) and not _COMMENT.match(line):
+            if starts_sentence:
+                documents[-1].append([])
             documents[-1][-1].append(cells)
+            starts_sentence = False
         elif not line.startswith("#") and number > 1:  # the first may be a header
             raise InputError(f"{name}:{number}: a row is a token first and a tag last, such as O or B-drug.")
-    kept = list(filter(None, ([sentence for sentence in document if sentence] for document in documents)))
-    if len(kept) == 1:
-        kept = [[sentence] for sentence in kept[0]]
-    is_numbered = all(len(row) > 2 and row[0].isdecimal() for document in kept for rows in document for row in rows)
-    return [_document(f"{name}#{place}", sentences, int(is_numbered)) for place, sentences in enumerate(kept, 1)]
+    return [document for document in documents if document]
 
 
-def _document(name: str, sentences: list[Sentence], token: int) -> AnnotatedDocument:
-    entities: list[Entity] = []
+def _cells(line: str) -> list[str]:
+    separator = "\t" if "\t" in line.strip() else " "
+    cells = [cell.strip(" \t") for cell in line.split(separator)]
+    return [cell for cell in cells if cell]
+
+
+def _document(name: str, sentences: list[SentenceRows], token_column: int) -> AnnotatedDocument:
+    """Its text has a sentence a line, and a space between tokens."""
+    lines: list[str] = []
     spans: list[Span] = []
+    entities: list[Entity] = []
+    offset = 0
     for sentence in sentences:
-        starts = list(accumulate((len(row[token]) + 1 for row in sentence), initial=spans[-1][1] + 1 if spans else 0))
-        spans.append((starts[0], starts[-1] - 1))
-        for first, after, kind in runs([row[-1][0].upper() + row[-1][1:] for row in sentence]):
+        words = [row[token_column] for row in sentence]
+        tags = [row[-1][0].upper() + row[-1][1:] for row in sentence]
+        starts = list(accumulate((len(word) + 1 for word in words), initial=offset))
+        for first, after, kind in runs(tags):
             entities.append(Entity(((starts[first], starts[after] - 1),), kind or "entity"))
-    text = "\n".join(" ".join(row[token] for row in sentence) for sentence in sentences)
-    return AnnotatedDocument(name, text, tuple(entities), tuple(spans))
+        lines.append(" ".join(words))
+        spans.append((offset, offset + len(lines[-1])))
+        offset = starts[-1]
+    return AnnotatedDocument(name, "\n".join(lines), tuple(entities), tuple(spans))

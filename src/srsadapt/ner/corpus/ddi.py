@@ -17,30 +17,36 @@ def read_ddi(name: str, data: bytes) -> list[AnnotatedDocument]:
     except xml.BadPiece as error:
         raise InputError(f"{name}: {error}. Mend the file, or move it out of the corpus.") from None
     elements = list(root.iter("document"))
-    return [_document(f"{name}#{e.get('id')}" if len(elements) > 1 else name, e) for e in elements]
+    if len(elements) == 1:
+        return [_document(name, elements[0])]
+    return [_document(f"{name}#{element.get('id')}", element) for element in elements]
 
 
 def _document(name: str, element: xml.Element) -> AnnotatedDocument:
-    texts: list[str] = []
+    lines: list[str] = []
     sentences: list[Span] = []
-    marks = []
+    # An end is inclusive in 2013 and exclusive in 2011. Only the quoted texts tell which, so both are tried.
+    inclusive: list[Entity] = []
+    exclusive: list[Entity] = []
+    offset = 0
     for sentence in element.iter("sentence"):
-        start = sentences[-1][1] + 1 if sentences else 0
-        texts.append(sentence.get("text", ""))
-        sentences.append((start, start + len(texts[-1])))
-        for entity in sentence.iter("entity"):
-            offsets, kind = entity.get("charOffset", "").replace(" ", ""), entity.get("type")
-            if not (_OFFSETS.fullmatch(offsets) and kind):
-                raise InputError(f'{name}:{entity.sourceline}: an entity needs a type and a charOffset like "8-16".')
-            pieces = sorted((start + int(a), start + int(b)) for a, b in re.findall(r"(\d+)-(\d+)", offsets))
-            marks.append((pieces, sentences[-1][1], kind, entity.get("text")))
-    text = "\n".join(texts)
+        lines.append(sentence.get("text", ""))
+        span = (offset, offset + len(lines[-1]))
+        for mark in sentence.iter("entity"):
+            inclusive.append(_entity(name, mark, span, past_end=1))
+            exclusive.append(_entity(name, mark, span, past_end=0))
+        sentences.append(span)
+        offset += len(lines[-1]) + 1
+    text = "\n".join(lines)
+    entities = max(inclusive, exclusive, key=partial(agreement, text))
+    return AnnotatedDocument(name, text, tuple(entities), tuple(sentences))
 
-    def read(extra: int) -> tuple[Entity, ...]:
-        return tuple(
-            Entity(tuple((a, min(b + extra, limit)) for a, b in pieces), kind, quoted)  # some overshoot their sentence
-            for pieces, limit, kind, quoted in marks
-        )
 
-    # An end is inclusive in 2013 and exclusive in 2011. Only the quoted texts tell which.
-    return AnnotatedDocument(name, text, max(read(1), read(0), key=partial(agreement, text)), tuple(sentences))
+def _entity(name: str, mark: xml.Element, sentence: Span, past_end: int) -> Entity:
+    offsets, kind = mark.get("charOffset", "").replace(" ", ""), mark.get("type")
+    if not (_OFFSETS.fullmatch(offsets) and kind):
+        raise InputError(f'{name}:{mark.sourceline}: an entity needs a type and a charOffset like "8-16".')
+    first, limit = sentence  # some entities overshoot it
+    given = sorted((int(start), int(end)) for start, end in re.findall(r"(\d+)-(\d+)", offsets))
+    pieces = tuple((first + start, min(first + end + past_end, limit)) for start, end in given)
+    return Entity(pieces, kind, mark.get("text"))

@@ -10,12 +10,10 @@ from srsadapt import catalog, files
 from srsadapt.errors import InputError
 from srsadapt.ner.corpus.archive import is_bare
 from srsadapt.ner.corpus.reading import check_offsets, read_documents
-from srsadapt.ner.corpus.splitting import stratified
+from srsadapt.ner.corpus.splitting import Split, stratified
 from srsadapt.ner.documents import AnnotatedDocument
 from srsadapt.progress import log
 from srsadapt.text import counted
-
-SPLITS = ("train", "dev", "test")
 
 
 @dataclass(frozen=True)
@@ -32,48 +30,63 @@ class AnnotatedCorpus:
     def all(self) -> list[AnnotatedDocument]:
         return [*self.train, *self.dev, *self.test]
 
+    def documents(self, split: Split) -> list[AnnotatedDocument]:
+        return {Split.TRAIN: self.train, Split.DEV: self.dev, Split.TEST: self.test}[split]
+
     @cached_property
     def to_learn(self) -> tuple[list[AnnotatedDocument], list[AnnotatedDocument]]:
         """The training and development documents, less those whose text is in the test under another name."""
         tested = {document.key for document in self.test}
-        return [d for d in self.train if d.key not in tested], [d for d in self.dev if d.key not in tested]
+        train = [document for document in self.train if document.key not in tested]
+        dev = [document for document in self.dev if document.key not in tested]
+        return train, dev
 
     @cached_property
     def key(self) -> str:
         """Changes with any text, entity or split."""
-        parts = (self.train, self.dev, self.test)
-        return files.digest(*([(d.key, sorted({(e.pieces, e.type) for e in d.entities})) for d in p] for p in parts))
+
+        def described(document: AnnotatedDocument) -> object:
+            return document.key, sorted({(entity.pieces, entity.type) for entity in document.entities})
+
+        return files.digest(*[list(map(described, self.documents(split))) for split in Split])
 
     def without(self, types: Collection[str]) -> "AnnotatedCorpus":
-        train, dev, test = ([document.without(types) for document in getattr(self, split)] for split in SPLITS)
+        train, dev, test = ([document.without(types) for document in self.documents(split)] for split in Split)
         return replace(self, train=train, dev=dev, test=test)
 
 
 def load_corpus(spec: files.PathLike, resplit: bool = False, split_seed: int = 0) -> AnnotatedCorpus:
     path = Path(spec).expanduser()
-    # A tagger's folder is often called after its corpus.
-    is_path = path.exists() and not (str(spec).lower() in catalog.of_kind("ner") and is_bare(path))
-    entry = None if is_path else catalog.find(str(spec), "ner")
+    entry = catalog.find(str(spec), "ner") if _is_name(spec, path) else None
     found = read_documents(catalog.fetch(entry) if entry else path)
-    given = {split: [document for place, document in found if place == split] for split in (*SPLITS, "")}
-    check_offsets([document for _, document in found], is_known=bool(entry))
-    test = given["test"]
-    dev = _without_repeats(given["dev"], test, is_known=bool(entry))
-    train = _without_repeats(given["train"], dev + test, is_known=bool(entry))
-    if given[""] and (train or dev or test) and not resplit:
+    is_known = entry is not None
+    check_offsets([document for _, document in found], is_known)
+    given = {split: [document for place, document in found if place is split] for split in (*Split, None)}
+    test, unplaced = given[Split.TEST], given[None]
+    dev = _without_repeats(given[Split.DEV], test, is_known)
+    train = _without_repeats(given[Split.TRAIN], dev + test, is_known)
+    if unplaced and (train or dev or test) and not resplit:
         raise InputError(
-            f"{spec} has splits, but {given[''][0].name} is in none. Move it under train, dev or "
-            "test, or use --resplit."
+            f"{spec} has splits, but {unplaced[0].name} is in none. Move it under train, dev or test, or use --resplit."
         )
-    splits = "the corpus's own"
-    if is_drawn := bool(resplit or given[""] or (train and not (dev or test))):
-        train, dev, test = stratified([*train, *dev, *test, *given[""]], (0.8, 0.1, 0.1), split_seed)
+
+    is_drawn = resplit or not (dev or test) or bool(unplaced)
+    if is_drawn:
+        train, dev, test = stratified([*train, *dev, *test, *unplaced], (0.8, 0.1, 0.1), split_seed)
         splits = f"80/10/10, seed {split_seed}"
     elif train and not dev:
         train, dev = stratified(train, (0.9, 0.1), split_seed)
         splits = f"the corpus's own test set; a tenth of its training set for development, seed {split_seed}"
+    else:
+        splits = "the corpus's own"
+    name = entry.name if entry else path.resolve().name
     credit = f"{entry.citation}. {entry.licence}" if entry else ""
-    return AnnotatedCorpus(entry.name if entry else path.resolve().name, train, dev, test, splits, is_drawn, credit)
+    return AnnotatedCorpus(name, train, dev, test, splits, is_drawn, credit)
+
+
+def _is_name(spec: files.PathLike, path: Path) -> bool:
+    """A path that exists wins, unless it holds no corpus: a tagger's folder is often called after its corpus."""
+    return not path.exists() or (str(spec).lower() in catalog.of_kind("ner") and is_bare(path))
 
 
 def _without_repeats(

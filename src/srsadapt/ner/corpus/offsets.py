@@ -8,18 +8,22 @@ from srsadapt.ner.documents import Entity
 
 
 def as_annotated(text: str, entities: Sequence[Entity]) -> str:
-    """The reading in which most entities are where their offsets say; in a tie, the text as it is."""
+    """The variant of the text in which most entities are where their offsets say; in a tie, the text as it is."""
     if all(entity.quoted in (None, entity.text_in(text)) for entity in entities):
         return text
-    return max(dict.fromkeys(_readings(text)), key=lambda reading: agreement(reading, entities))
+    return max(dict.fromkeys(_variants(text)), key=lambda variant: agreement(variant, entities))
 
 
 def agreement(text: str, entities: Sequence[Entity]) -> int:
-    return sum((entity.text_in(text) == entity.quoted) - entity.is_misplaced_in(text) for entity in entities)
+    """The entities that are exactly as quoted, less those that are clearly misplaced."""
+    exact = sum(entity.text_in(text) == entity.quoted for entity in entities)
+    return exact - sum(entity.is_misplaced_in(text) for entity in entities)
 
 
-def _readings(text: str) -> Iterator[str]:
+def _variants(text: str) -> Iterator[str]:
     for composed in (text, unicodedata.normalize("NFC", text)):
         unix = composed.replace("\r\n", "\n")
-        for lines in (composed, unix, unix.replace("\n", "\r\n"), re.sub(r"(?<![ \t])[ \t]+\n", "\n", unix)):
+        windows = unix.replace("\n", "\r\n")
+        trimmed = re.sub(r"(?<![ \t])[ \t]+\n", "\n", unix)
+        for lines in (composed, unix, windows, trimmed):
             yield from (lines, f"\ufeff{lines}")  # brat counts a BOM

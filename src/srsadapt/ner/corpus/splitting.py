@@ -3,10 +3,17 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
+from enum import StrEnum
 
 from srsadapt.ner.documents import AnnotatedDocument
 
 _STRATUM = 10  # documents
+
+
+class Split(StrEnum):
+    TRAIN = "train"
+    DEV = "dev"
+    TEST = "test"
 
 
 def stratified(
@@ -26,17 +33,22 @@ def stratified(
         counts = Counter(entity.type for document in group for entity in document.entities)
         return [-counts[kind] for kind in rarest_first]
 
-    rng, groups = random.Random(seed), list(copies.values())
+    rng = random.Random(seed)
+    groups = list(copies.values())
     rng.shuffle(groups)
     groups.sort(key=profile)
-    sizes = [max(1, round(share * len(groups))) for share in shares]
-    sizes[0] += len(groups) - sum(sizes)
-    turns = [
-        part for _, part in sorted(((n + 0.5) / size, part) for part, size in enumerate(sizes) for n in range(size))
-    ]
+    turns = _turns(shares, len(groups))
     parts: list[list[AnnotatedDocument]] = [[] for _ in shares]
     for start in range(0, len(groups), _STRATUM):
         hand = turns[start : start + _STRATUM]
         for group, part in zip(groups[start : start + _STRATUM], rng.sample(hand, len(hand)), strict=False):
             parts[part] += group
     return parts
+
+
+def _turns(shares: Sequence[float], total: int) -> list[int]:
+    """Which part gets each document, with each part's turns spread evenly from first to last."""
+    sizes = [max(1, round(share * total)) for share in shares]
+    sizes[0] += total - sum(sizes)
+    moments = [((turn + 0.5) / size, part) for part, size in enumerate(sizes) for turn in range(size)]
+    return [part for _, part in sorted(moments)]

@@ -19,6 +19,7 @@ class TaggerCheckpoint:
         self._networks = torch.nn.ModuleList(networks)
 
     def save(self, history: list[float]) -> None:
+        """The optimiser's tensors are told from the networks' by a slash in their names."""
         tensors = dict(self._networks.state_dict())
         for weight, state in self._optimizer.state_dict()["state"].items():
             tensors |= {f"{weight}/{name}": value for name, value in state.items() if value is not None}
@@ -27,7 +28,7 @@ class TaggerCheckpoint:
             file.write(content)
 
     def restore(self) -> list[float]:
-        """The epochs' scores so far. None, if the file is another run's or is not whole."""
+        """The epochs' scores so far. There are none if the file is another run's or is not whole."""
         try:
             with safe_open(self._path, "pt") as file:
                 history: list[float] = json.loads(file.metadata()[self._key])
@@ -42,3 +43,12 @@ class TaggerCheckpoint:
                 state.setdefault(int(weight), {})[part] = tensor
         self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": state})
         return history
+
+
+def is_checkpoint(path: Path) -> bool:
+    """Whether it is the state of some tagger's training. Other tools give their files this name too."""
+    try:
+        with safe_open(path, "pt") as file:
+            return {"0.links", "1.links", "2.links"} <= set(file.keys())
+    except (OSError, SafetensorError):
+        return False

@@ -1,16 +1,17 @@
 """Sentences as arrays. All that depends on a word alone is worked out once for each distinct word."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from srsadapt.ner.tokens import Tokens
-from srsadapt.text import fold
 
 _ENDS_READ = 12  # characters at each end of a long word
 PADDING, EDGE, _UNKNOWN_LOWER, _UNKNOWN_UPPER, _DIGIT, _UNKNOWN_MARK, FIRST_CHARACTER = range(7)
-Sentence = np.ndarray  # a row a token: its word's number, whether it touches the token before, and its tag
+Sentence = np.ndarray  # a row a token, with these columns
+WORD, TOUCHES_PREVIOUS, TAG = range(3)
 
 
 class SentenceBatch(NamedTuple):
@@ -22,35 +23,37 @@ class SentenceBatch(NamedTuple):
     lengths: np.ndarray
 
 
-class Words:
-    """The distinct words of some documents."""
+@dataclass(frozen=True)
+class WordFeatures:
+    """The distinct words of some documents, numbered. The arrays have a row for each."""
 
-    def __init__(
-        self,
-        documents: Sequence[Tokens],
-        vectors_of: Callable[[list[str]], np.ndarray],
-        alphabet: str,
-        learnt: dict[str, int],
-    ) -> None:
-        words = list(dict.fromkeys(word for tokens in documents for word in tokens.words))
-        self._numbers = {word: number for number, word in enumerate(words)}
-        self.vectors = vectors_of(words)
-        self.learnt_rows = np.array([learnt.get(fold(word), 0) for word in words], np.int64)
-        codes = {character: code for code, character in enumerate(alphabet, FIRST_CHARACTER)}
-        self.spellings = np.zeros((len(words), 2 * _ENDS_READ + 2), np.int64)
-        for spelling, word in zip(self.spellings, words if alphabet else (), strict=False):
-            read = word if len(word) <= 2 * _ENDS_READ else word[:_ENDS_READ] + word[-_ENDS_READ:]
-            spelling[: len(read) + 2] = [EDGE, *(codes.get(character) or _kind(character) for character in read), EDGE]
+    number_of: dict[str, int]
+    vectors: np.ndarray
+    learnt_rows: np.ndarray
+    spellings: np.ndarray
 
     def sentences(self, tokens: Tokens, tags: np.ndarray | None = None) -> list[Sentence]:
         rows = np.zeros((len(tokens.words), 3), np.int64)
-        rows[:, 0] = list(map(self._numbers.__getitem__, tokens.words))
-        rows[1:, 1] = np.equal(tokens.starts[1:], tokens.ends[:-1])
-        rows[:, 2] = 0 if tags is None else tags
+        rows[:, WORD] = [self.number_of[word] for word in tokens.words]
+        rows[1:, TOUCHES_PREVIOUS] = np.equal(tokens.starts[1:], tokens.ends[:-1])
+        if tags is not None:
+            rows[:, TAG] = tags
         return [rows[first:after] for first, after in tokens.sentences]
 
 
-def _kind(character: str) -> int:
+def spell(words: Sequence[str], alphabet: str) -> np.ndarray:
+    """Each word's characters as codes, between two edges."""
+    spellings = np.full((len(words), 2 * _ENDS_READ + 2), PADDING, np.int64)
+    if not alphabet:
+        return spellings
+    codes = {character: code for code, character in enumerate(alphabet, FIRST_CHARACTER)}
+    for spelling, word in zip(spellings, words, strict=True):
+        read = word if len(word) <= 2 * _ENDS_READ else word[:_ENDS_READ] + word[-_ENDS_READ:]
+        spelling[: len(read) + 2] = [EDGE, *(codes.get(character) or _unknown(character) for character in read), EDGE]
+    return spellings
+
+
+def _unknown(character: str) -> int:
     if character.isalpha():
         return _UNKNOWN_UPPER if character.isupper() else _UNKNOWN_LOWER
     return _DIGIT if character.isdigit() else _UNKNOWN_MARK
@@ -68,8 +71,6 @@ def batches(
         padded = np.zeros((3, longest, len(places)), np.int64)
         for column, place in enumerate(places):
             padded[:, : len(sentences[place]), column] = sentences[place].T
-        yield (
-            places,
-            SentenceBatch(padded[0], padded[1], padded[2], np.array([len(sentences[place]) for place in places])),
-        )
+        lengths = np.array([len(sentences[place]) for place in places])
+        yield places, SentenceBatch(padded[WORD], padded[TOUCHES_PREVIOUS], padded[TAG], lengths)
         start += len(places)

@@ -6,8 +6,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from srsadapt.ner.model import crf
-from srsadapt.ner.model.inputs import PADDING, SentenceBatch, Words
-from srsadapt.ner.settings import TaggerSettings
+from srsadapt.ner.model.inputs import PADDING, SentenceBatch, WordFeatures
+from srsadapt.ner.settings import CharacterLayer, Embeddings, TaggerSettings
 
 _WINDOW = 4  # characters that the convolution sees at once
 _FORBIDDEN = -1e4
@@ -23,6 +23,7 @@ class BiLSTM(nn.Module):  # type: ignore[misc]
     def forward(self, inputs: Tensor, lengths: np.ndarray) -> Tensor:
         steps, count = inputs.shape[:2]
         time = np.arange(steps)[:, None]
+        # Each sentence is reversed within its own length, so that its padding stays at the end.
         mirror = np.where(time < lengths, lengths - 1 - time, time) * count + np.arange(count)
         order = torch.as_tensor(mirror.ravel(), device=inputs.device)
 
@@ -32,22 +33,30 @@ class BiLSTM(nn.Module):  # type: ignore[misc]
         return torch.cat([self.onward(inputs)[0], mirrored(self.backward(mirrored(inputs))[0])], dim=2)
 
 
-class Spelling(nn.Module):  # type: ignore[misc]
+class CharacterEncoder(nn.Module):  # type: ignore[misc]
     def __init__(self, settings: TaggerSettings, characters: int) -> None:
         super().__init__()
         dim, hidden = settings.character_dim, settings.character_hidden
         self.characters = nn.Embedding(characters, dim, padding_idx=PADDING)
-        self.reader = BiLSTM(dim, hidden) if settings.characters == "lstm" else nn.Linear(_WINDOW * dim, hidden)
-        self.width = hidden * (2 if settings.characters == "lstm" else 1)
+        if settings.characters == CharacterLayer.LSTM:
+            self.reader, self.width = BiLSTM(dim, hidden), 2 * hidden
+        else:
+            self.reader, self.width = nn.Linear(_WINDOW * dim, hidden), hidden
 
     def forward(self, spellings: np.ndarray) -> Tensor:
-        device = self.characters.weight.device
         lengths = (spellings != PADDING).sum(axis=1)
         if isinstance(self.reader, BiLSTM):
-            states = self.reader(self.characters(torch.as_tensor(spellings.T[: lengths.max()], device=device)), lengths)
-            onward, backward = states.chunk(2, dim=2)
-            return torch.cat([onward[lengths - 1, np.arange(len(lengths))], backward[0]], dim=1)
-        # A convolution over only the windows that exist, and the largest value in each word.
+            return self._last_states(spellings, lengths)
+        return self._convolved(spellings, lengths)
+
+    def _last_states(self, spellings: np.ndarray, lengths: np.ndarray) -> Tensor:
+        codes = torch.as_tensor(spellings.T[: lengths.max()], device=self.characters.weight.device)
+        onward, backward = self.reader(self.characters(codes), lengths).chunk(2, dim=2)
+        return torch.cat([onward[lengths - 1, np.arange(len(lengths))], backward[0]], dim=1)
+
+    def _convolved(self, spellings: np.ndarray, lengths: np.ndarray) -> Tensor:
+        """A convolution over only the windows that exist, and the largest value in each word."""
+        device = self.characters.weight.device
         counts = np.maximum(lengths - _WINDOW + 1, 1)
         windows = np.lib.stride_tricks.sliding_window_view(spellings, _WINDOW, axis=1)
         windows = windows[np.arange(windows.shape[1]) < counts[:, None]]
@@ -60,49 +69,55 @@ class Network(nn.Module):  # type: ignore[misc]
     def __init__(self, settings: TaggerSettings, dim: int, characters: int, learnt: int, allowed: np.ndarray) -> None:
         super().__init__()
         self._settings = settings
-        self.spelling = Spelling(settings, characters) if settings.characters != "none" else None
+        self.spelling = CharacterEncoder(settings, characters) if settings.characters != CharacterLayer.NONE else None
         # What is learnt of a word is added to its given vector. Row 0 is for the words that training did not see.
-        self.learnt = nn.Embedding(learnt + 1, dim) if settings.embeddings != "fixed" else None
+        self.learnt = nn.Embedding(learnt + 1, dim) if settings.embeddings != Embeddings.FIXED else None
         if self.learnt:
-            nn.init.normal_(self.learnt.weight, std=0.1 if settings.embeddings == "random" else 0.0)
+            nn.init.normal_(self.learnt.weight, std=0.1 if settings.embeddings == Embeddings.RANDOM else 0.0)
         width = dim + (self.spelling.width if self.spelling else 0)
-        self.context = BiLSTM(width + settings.spacing, settings.hidden)
+        self.context = BiLSTM(width + 1 if settings.spacing else width, settings.hidden)
         self.output = nn.Linear(2 * settings.hidden, len(allowed))
         # It runs once for each distinct word of a batch, so it costs little.
         self.shortcut = _two_layers(width, settings.shortcut, len(allowed)) if settings.shortcut else None
         self.links = nn.Parameter(torch.zeros(allowed.shape), requires_grad=settings.crf)
         self.register_buffer("barriers", torch.tensor(np.where(allowed, 0, _FORBIDDEN)).float(), persistent=False)
 
-    def forward(self, words: Words, batch: SentenceBatch, rng: np.random.Generator | None = None) -> Tensor:
+    def forward(self, features: WordFeatures, batch: SentenceBatch, rng: np.random.Generator | None = None) -> Tensor:
         """With `rng`, dropout is on. PyTorch's own generator would be shared with runs in other threads."""
         distinct, inverse = np.unique(batch.words, return_inverse=True)
-        described, places = self._describe(words, distinct, rng), self._tensor(inverse.reshape(batch.words.shape))
+        described = self._describe(features, distinct, rng)
+        places = self._tensor(inverse.reshape(batch.words.shape))
         states = functional.embedding(places, described)
         if self._settings.spacing:
             states = torch.cat([states, self._tensor(batch.touching[..., None]).float()], dim=2)
         scores = self.output(self._dropped(self.context(states, batch.lengths), rng))
-        return scores + functional.embedding(places, self.shortcut(described)) if self.shortcut else scores
+        if self.shortcut:
+            scores = scores + functional.embedding(places, self.shortcut(described))
+        return scores
 
-    def loss(self, words: Words, batch: SentenceBatch, rng: np.random.Generator) -> Tensor:
-        scores = self(words, batch, rng)
+    def loss(self, features: WordFeatures, batch: SentenceBatch, rng: np.random.Generator) -> Tensor:
+        scores = self(features, batch, rng)
         if self._settings.crf:
             return crf.negative_log_likelihood(scores, self.links + self.barriers, batch.tags, batch.lengths)
-        tags = self._tensor(np.where(np.arange(len(scores))[:, None] < batch.lengths, batch.tags, -1).ravel())
+        is_token = np.arange(len(scores))[:, None] < batch.lengths
+        tags = self._tensor(np.where(is_token, batch.tags, -1).ravel())
         return functional.cross_entropy(scores.flatten(0, 1), tags, ignore_index=-1, reduction="sum")
 
-    def best_tags(self, words: Words, batch: SentenceBatch) -> np.ndarray:
+    def best_tags(self, features: WordFeatures, batch: SentenceBatch) -> np.ndarray:
         with torch.inference_mode():
-            scores, steps = self(words, batch), self.links + self.barriers
+            scores, steps = self(features, batch), self.links + self.barriers
         return crf.viterbi(scores.cpu().numpy(), steps.cpu().numpy(), batch.lengths)
 
-    def _describe(self, words: Words, numbers: np.ndarray, rng: np.random.Generator | None) -> Tensor:
-        given, rows = words.vectors[numbers], words.learnt_rows[numbers]
+    def _describe(self, features: WordFeatures, numbers: np.ndarray, rng: np.random.Generator | None) -> Tensor:
+        given, rows = features.vectors[numbers], features.learnt_rows[numbers]
         if rng:
             forgotten = rng.random(len(numbers)) < self._settings.word_dropout
             given[forgotten], rows[forgotten] = 0, 0
-        vectors = self._tensor(given) + self.learnt(self._tensor(rows)) if self.learnt else self._tensor(given)
+        vectors = self._tensor(given)
+        if self.learnt:
+            vectors = vectors + self.learnt(self._tensor(rows))
         if self.spelling:
-            vectors = torch.cat([vectors, self.spelling(words.spellings[numbers])], dim=1)
+            vectors = torch.cat([vectors, self.spelling(features.spellings[numbers])], dim=1)
         return self._dropped(vectors, rng)
 
     def _dropped(self, values: Tensor, rng: np.random.Generator | None) -> Tensor:

@@ -2,11 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from srsadapt.ner.documents import AnnotatedDocument
-from srsadapt.ner.model.inputs import Sentence, SentenceBatch, Words, batches
+from srsadapt.ner.model.inputs import TOUCHES_PREVIOUS, WORD, Sentence, SentenceBatch, WordFeatures, batches
 from srsadapt.ner.settings import TaggerSettings
 from srsadapt.ner.tags import Run, TagSet
 from srsadapt.ner.tokens import Tokens
@@ -16,31 +17,28 @@ _FEWEST_STEPS = 50  # and so does a small corpus, or an epoch would teach little
 
 
 class Sampler:
+    """Draws each epoch's batches: all sentences with entities, some of them swapped, and a share of the others."""
+
     def __init__(
-        self, documents: Sequence[AnnotatedDocument], tokenized: Sequence[Tokens], words: Words, tags: TagSet
+        self, documents: Sequence[AnnotatedDocument], tokenized: Sequence[Tokens], features: WordFeatures, tags: TagSet
     ) -> None:
         self._marked: list[tuple[Sentence, list[Run]]] = []
         self._empty: list[Sentence] = []
-        names: dict[str, dict[bytes, Sentence]] = {}
         for document, tokens in zip(documents, tokenized, strict=True):
             entities = tokens.runs(document.entities)
             tokens = _with_entities_whole(tokens, entities)
-            sentences = words.sentences(tokens, tags.encode(entities, len(tokens.words)))
+            sentences = features.sentences(tokens, tags.encode(entities, len(tokens.words)))
             for (start, end), sentence in zip(tokens.sentences, sentences, strict=True):
-                own = entities[bisect_left(entities, (start,)) : bisect_left(entities, (end,))]
+                inside = entities[bisect_left(entities, (start,)) : bisect_left(entities, (end,))]
+                own = [(first - start, after - start, kind) for first, after, kind in inside]
                 if own:
-                    self._marked.append(
-                        (sentence, [(first - start, after - start, kind) for first, after, kind in own])
-                    )
+                    self._marked.append((sentence, own))
                 else:
                     self._empty.append(sentence)
-                for first, after, kind in own:
-                    name = sentence[first - start : after - start]
-                    names.setdefault(kind, {})[name[:, 0].tobytes()] = name
-        self._names = {kind: list(distinct.values()) for kind, distinct in names.items()}
+        self._names = _distinct_names(self._marked)
 
     def epoch(self, settings: TaggerSettings, rng: np.random.Generator) -> list[SentenceBatch]:
-        sentences = [self._swapped(*marked, settings.swap, rng) for marked in self._marked]
+        sentences = [self._swapped(sentence, entities, settings.swap, rng) for sentence, entities in self._marked]
         share = settings.empty_ratio * len(self._marked) / max(1, len(self._empty))
         sentences += [sentence for sentence in self._empty if rng.random() < share]
         shuffled = [sentences[place] for place in rng.permutation(len(sentences))]
@@ -53,13 +51,23 @@ class Sampler:
         for first, after, kind in reversed(entities):
             if rng.random() < share:
                 name = self._names[kind][rng.integers(len(self._names[kind]))].copy()
-                name[0, 1] = sentence[first, 1]
+                name[0, TOUCHES_PREVIOUS] = sentence[first, TOUCHES_PREVIOUS]
                 sentence = np.concatenate([sentence[:first], name, sentence[after:]])
         return sentence
+
+
+def _distinct_names(marked: list[tuple[Sentence, list[Run]]]) -> dict[str, list[Sentence]]:
+    """By entity type."""
+    names: dict[str, dict[bytes, Sentence]] = {}
+    for sentence, entities in marked:
+        for first, after, kind in entities:
+            name = sentence[first:after]
+            names.setdefault(kind, {})[name[:, WORD].tobytes()] = name
+    return {kind: list(distinct.values()) for kind, distinct in names.items()}
 
 
 def _with_entities_whole(tokens: Tokens, entities: list[Run]) -> Tokens:
     """Half an entity is no valid sequence of tags."""
     inside = {place for first, after, _ in entities for place in range(first + 1, after)}
     starts = [first for first, _ in tokens.sentences if first not in inside]
-    return tokens._replace(sentences=list(zip(starts, [*starts[1:], len(tokens.words)], strict=False)))
+    return tokens._replace(sentences=list(pairwise([*starts, len(tokens.words)])))

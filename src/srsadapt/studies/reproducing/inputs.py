@@ -9,7 +9,7 @@ from srsadapt.errors import InputError
 from srsadapt.ner.corpus.archive import is_bare
 
 
-class Inputs:
+class StudyInputs:
     """A name or pattern is tried beside the study's file, and then at any depth in the data folder."""
 
     def __init__(self, home: Path | None, data: files.PathLike | None) -> None:
@@ -21,13 +21,15 @@ class Inputs:
         self.places = " or ".join(str(place.absolute()) for place in (self._home, self._data) if place)
 
     def find(self, pattern: str) -> list[Path]:
+        """The files of a name or a pattern, from the first place that has any."""
         written = str(Path(pattern).expanduser())
         tries = [(self._home, glob.escape(written)), (self._home, written)]
         if self._data and not Path(written).is_absolute():
             tries.append((self._data, f"**/{written}"))
         for root, wanted in tries:
             found = sorted(glob.glob(wanted, root_dir=root, recursive=True))  # noqa: PTH207
-            if paths := [(root / name).absolute() for name in found if not name.endswith(".manifest.json")]:
+            paths = [(root / name).absolute() for name in found if not name.endswith(".manifest.json")]
+            if paths:
                 return paths
         return []
 

@@ -10,19 +10,25 @@ from srsadapt.adapt.state import OPEN, State
 from srsadapt.adapt.store.curation import Curation
 from srsadapt.adapt.translation import translate
 from srsadapt.progress import log
-from srsadapt.studies.reproducing.inputs import Inputs
-from srsadapt.studies.reproducing.study import Options
+from srsadapt.studies.reproducing.inputs import StudyInputs
+from srsadapt.studies.reproducing.schema import ReleasePlan
 from srsadapt.tables import to_tsv
 
 
-def make_release(lang: str, table: Options, inputs: Inputs, workspace: Path) -> None:
+def make_release(lang: str, plan: ReleasePlan, inputs: StudyInputs, workspace: Path, force: bool) -> None:
     """Each command keeps what it has, so a clinician's decisions, imported in the meantime, count."""
-    sources: Options = {key: inputs.resolve(specs) for key, specs in table.items() if key != "reviewed_by"}
-    translate(lang, workspace=workspace, **sources)
+    translate(
+        lang,
+        datasets=inputs.resolve(plan.datasets),
+        translators=inputs.resolve(plan.translators),
+        terminologies=inputs.resolve(plan.terminologies),
+        workspace=workspace,
+    )
     curation = Curation(workspace, lang)
-    if table.get("reviewed_by"):
-        _accept_published(curation, table["reviewed_by"])
-    if waiting := sum(term.status in OPEN for term in State(curation).terms.values()):
+    if plan.reviewed_by:
+        _accept_published(curation, plan.reviewed_by)
+    waiting = sum(term.status in OPEN for term in State(curation).terms.values())
+    if waiting:
         command = f"srsadapt --workspace {shlex.quote(str(workspace))} review export --lang {lang}"
         log.info("%d terms await a clinician, so the release is a draft. To finish it: %s", waiting, command)
     finalize(lang, draft=bool(waiting), workspace=workspace)

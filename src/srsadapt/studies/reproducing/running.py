@@ -1,35 +1,44 @@
 """The order of a study: pairs, corpora, models, evaluations, report."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from srsadapt import files
+from srsadapt import files, outputs
 from srsadapt.errors import SourceError
 from srsadapt.languages import language
+from srsadapt.ner.comparing import compare_taggers, require_test_split
 from srsadapt.ner.corpus.loading import load_corpus
 from srsadapt.ner.results import TaggerComparison
+from srsadapt.outputs import Output
 from srsadapt.pairs import PairSet, choose_sets
 from srsadapt.pairs.manifest import read_manifest, release_folder
 from srsadapt.progress import log
 from srsadapt.records import NOT_IN_JSON, Record
 from srsadapt.report.ner_page import ner_section
+from srsadapt.report.older_pages import adopt_older_page
 from srsadapt.report.page import Section, write_page
 from srsadapt.report.table import Table
 from srsadapt.studies.reporting import evaluate_all
-from srsadapt.studies.reproducing.building import Building
-from srsadapt.studies.reproducing.inputs import Inputs
+from srsadapt.studies.reproducing.building import StudyFiles
+from srsadapt.studies.reproducing.inputs import StudyInputs
 from srsadapt.studies.reproducing.releasing import make_release
+from srsadapt.studies.reproducing.rendering import FIRST_HEADING, study_section
+from srsadapt.studies.reproducing.schema import ComparisonPlan
 from srsadapt.studies.reproducing.steps import Step, Steps
-from srsadapt.studies.reproducing.study import Options, Study, read_study
+from srsadapt.studies.reproducing.study import Study, StudyTable, read_study
 from srsadapt.terminology import open_terminologies
 from srsadapt.vectors import open_models
+from srsadapt.version import __version__
+
+_EVALUATIONS = "Intrinsic evaluations"
 
 
 @dataclass(frozen=True)
 class Reproduction(Record):
+    """The result of `reproduce`."""
+
     rows_field = "results"
     report: Path
     steps: list[Step]
@@ -47,78 +56,135 @@ def reproduce(
     ner: bool = True,
     scheduler: str | None = None,
     workspace: files.PathLike = ".",
+    force: bool = False,
 ) -> Reproduction:
-    """Run drug-names, spanish-health or a TOML file of your own. Steps whose inputs have not changed are skipped.
+    """Run a whole study, from corpora to report. A step whose inputs have not changed is skipped.
 
-    The study's files are looked for beside it, and then in `data`, by default the mirror.
+    Args:
+        study: `drug-names`, `spanish-health`, or a TOML file of your own.
+        output: The study's folder. By default `studies/<name>` in the workspace.
+        data: Where its texts and models are looked for, if they are not beside its file. By default the mirror.
+        ner: Whether to compare taggers, which takes longest and needs the `ner` extra.
+        scheduler: The address of a Dask cluster that sees the same files.
+        workspace: The folder that holds `datasets/`. A release there in the study's language is used.
+        force: Replace an output that would otherwise be kept.
+
+    Returns:
+        The report's path, the steps, what was left out, and the results on word pairs and in NER.
+
+    Example:
+        >>> srsadapt.reproduce("drug-names", data="corpora/", ner=False).to_frame()  # doctest: +SKIP
     """
     plan = read_study(study)
-    inputs = Inputs(plan.home, data)
-    building = Building(plan, inputs)
-    for notice in building.left_out:
-        log.warning(notice)
-    comparisons = [_comparison(table, inputs, building.names) for table in (plan.ner if ner else ())]
     folder = (Path(output).expanduser() if output else Path(workspace, "studies", plan.name)).absolute()
+    inputs = StudyInputs(plan.home, data)
+    made = StudyFiles(plan, inputs, folder)
+    for notice in made.left_out:
+        log.warning(notice)
+    comparisons = [(table, _annotated_corpus(table.plan, inputs)) for table in plan.ner] if ner else []
+    steps, report = Steps(folder, force), folder / "report.html"
+    made.claim(steps)
+    steps.claim(_EVALUATIONS, [])
+    adopt_older_page(report, FIRST_HEADING, Output.STUDY)
+    outputs.claim(report, Output.STUDY, force=force)
     files.writable_folder(folder)
-    steps = Steps(folder)
 
-    pairs = _pair_options(plan, inputs, folder, Path(workspace))
-    sets = choose_sets(files.listed(pairs["datasets"]), plan.lang, pairs["workspace"])
-    models, made = building.build(folder, steps, scheduler)
-    results, intrinsic = _intrinsic(models, pairs, sets, steps)
-    compared = [
-        compare(vectors={name: models[name] for name in names}, folder=folder / "ner", scheduler=scheduler)
-        for names, compare in comparisons
-        if names
-    ]
-    setting = Section("The study", [*filter(None, [plan.note]), *made, *building.left_out])
+    pair_options = _pair_options(plan, inputs, folder, Path(workspace), force)
+    sets = choose_sets(files.listed(pair_options["datasets"]), plan.lang, pair_options["workspace"])
+    sizes = made.build(steps, scheduler, force)
+    results, intrinsic = _intrinsic(made.models, pair_options, sets, steps)
+    compared = []
+    for table, corpus in comparisons:
+        models = _models_to_compare(table.plan, made.models)
+        if models:
+            compared.append(_compare(table, corpus, models, folder / "ner", scheduler, force))
+
     *main, details, sources = intrinsic
-    sections = [setting, *main, *map(ner_section, compared)]
-    report = write_page(folder / "report.html", plan.title, [*sections, details, sources])
+    sections = [study_section(plan, made, sizes), *main, *map(ner_section, compared)]
+    with outputs.writing(report, Output.STUDY) as partial_report:
+        write_page(partial_report, plan.title, [*sections, details, sources])
     tables = [part for section in sections for part in section.parts if isinstance(part, Table)]
-    return Reproduction(report, steps.done, building.left_out, results, compared, tables)
+    return Reproduction(report, steps.done, made.left_out, results, compared, tables)
 
 
-def _comparison(
-    table: Options, inputs: Inputs, available: list[str]
-) -> tuple[list[str], Callable[..., TaggerComparison]]:
-    """Its models, and the call that makes it. PyTorch and the corpus are tried now, not after hours of other work."""
-    from srsadapt.ner.comparing import compare_taggers, require_test_split
+def _annotated_corpus(plan: ComparisonPlan, inputs: StudyInputs) -> Path | str:
+    """PyTorch and the corpus are tried now, not after hours of other work."""
+    import srsadapt.ner.model  # noqa: F401
 
-    options: Options = table | {"corpus": inputs.annotated(table["corpus"])}
+    corpus = inputs.annotated(plan.corpus)
     try:
-        require_test_split(load_corpus(options["corpus"], options.get("resplit", False)))
+        require_test_split(load_corpus(corpus, plan.resplit))
     except SourceError as error:
-        advice = f'In a study, call that folder "{table["corpus"]}" and put it under --data; or use --no-ner.'
+        advice = f'In a study, call that folder "{plan.corpus}" and put it under --data; or use --no-ner.'
         raise SourceError(f"{error}\n  {advice}") from None
-    names = [name for name in files.listed(options.pop("models", available)) if name in available]
-    return names, partial(compare_taggers, **options)
+    return corpus
 
 
-def _pair_options(plan: Study, inputs: Inputs, folder: Path, workspace: Path) -> Options:
+def _models_to_compare(plan: ComparisonPlan, available: dict[str, Path | str]) -> dict[str, Path | str]:
+    names = available if plan.models is None else plan.models
+    return {name: available[name] for name in names if name in available}
+
+
+def _compare(
+    table: StudyTable[ComparisonPlan],
+    corpus: Path | str,
+    models: dict[str, Path | str],
+    folder: Path,
+    scheduler: str | None,
+    force: bool,
+) -> TaggerComparison:
+    plan = table.plan
+    return compare_taggers(
+        corpus,
+        models,
+        folder,
+        preset=plan.preset,
+        seeds=plan.seeds,
+        embeddings=plan.embeddings,
+        resplit=plan.resplit,
+        split_seed=plan.split_seed,
+        scheduler=scheduler,
+        force=force,
+        **table.settings,
+    )
+
+
+def _pair_options(plan: Study, inputs: StudyInputs, folder: Path, workspace: Path, force: bool) -> dict[str, Any]:
     """The user's own release if there is one. Else the study makes one in its folder, which is a workspace too."""
     if plan.release is not None and not read_manifest(release_folder(workspace, plan.lang, draft=False)):
         workspace = folder
-        make_release(plan.lang, plan.release, inputs, folder)
-    paths = {key: inputs.resolve(plan.pairs.get(key, ())) for key in ("datasets", "terminologies")}
-    open_terminologies(files.listed(paths["terminologies"]), language(plan.lang))  # a slip should not cost hours
-    drugs = {"drugs": files.existing_file(inputs.resolve(plan.pairs["drugs"])[0])} if "drugs" in plan.pairs else {}
-    return plan.pairs | paths | drugs | {"lang": plan.lang, "workspace": workspace}
+        make_release(plan.lang, plan.release, inputs, folder, force)
+    pairs = plan.pairs
+    terminologies = inputs.resolve(pairs.terminologies)
+    open_terminologies(files.listed(terminologies), language(plan.lang))  # a slip should not cost hours
+    return {
+        "datasets": inputs.resolve(pairs.datasets),
+        "terminologies": terminologies,
+        "drugs": files.existing_file(inputs.resolve(pairs.drugs)[0]) if pairs.drugs else None,
+        "oov": pairs.oov,
+        "case": pairs.case,
+        "seed": pairs.seed,
+        "lang": plan.lang,
+        "workspace": workspace,
+    }
 
 
 def _intrinsic(
-    models: dict[str, Path | str], options: Options, sets: list[PairSet], steps: Steps
+    models: dict[str, Path | str], options: dict[str, Any], sets: list[PairSet], steps: Steps
 ) -> tuple[list[dict[str, Any]], list[Section]]:
-    name, identities = "Intrinsic evaluations", [(model.name, model.identity) for model in open_models(models)]
+    identities = [(model.name, model.identity) for model in open_models(models)]
     chosen = options | {"workspace": "", "datasets": [(s.label, s.edition, s.digest) for s in sets]}
-    results, stored = steps.run(name, [identities, chosen], [], partial(_evaluate, models, options))
+    work = partial(_evaluate, models, options)
+    results, stored = steps.run(_EVALUATIONS, [__version__, identities, chosen], [], work, tuple[list, list])
     sections = list(map(Section.from_json, stored))
     if any(isinstance(part, str) for section in sections for part in section.parts):
-        steps.forget(name)  # an evaluation was left out, perhaps for a download that will work next time
+        steps.forget(_EVALUATIONS)  # an evaluation was left out, perhaps for a download that will work next time
     return results, sections
 
 
-def _evaluate(models: dict[str, Path | str], options: Options) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+def _evaluate(models: dict[str, Path | str], options: dict[str, Any]) -> tuple[list[Any], list[Any]]:
+    import json
+
     result, sections = evaluate_all(open_models(models), **options)
     rows = [row | {"details": None} for row in result.to_dict()["results"]]
-    return rows, [section.to_json() for section in sections]
+    return rows, json.loads(json.dumps([section.to_json() for section in sections]))

@@ -5,49 +5,100 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
-from srsadapt import files
+import msgspec
+
+from srsadapt import files, outputs
 from srsadapt.errors import InputError
+from srsadapt.outputs import Output
 from srsadapt.progress import log
-from srsadapt.version import __version__
+from srsadapt.settings import is_own_json
+
+STEP_FORMAT = 1
+# The release that last changed what a corpus or a model holds. A later one that leaves those alone resumes its studies.
+_METHOD = "0.2.0"
+_BEGUN = "{}"  # a step's record while it runs
+ResultT = TypeVar("ResultT")
 
 
 @dataclass(frozen=True)
 class Step:
+    """A step of a study, and whether its earlier result was used."""
+
     name: str
     skipped: bool
 
 
 class Steps:
-    def __init__(self, folder: Path) -> None:
+    """The records in a study's `steps/`: for each step, a key of what it read and wrote, and its result."""
+
+    def __init__(self, folder: Path, force: bool) -> None:
         self._folder = folder / "steps"
+        self._force = force
         self.done: list[Step] = []
 
-    def forget(self, name: str) -> None:
-        (self._folder / f"{name}.json").unlink()
+    def claim(self, name: str, written: Sequence[Path]) -> None:
+        """Refuse if the step would replace a file that it did not make, even a corpus or a model of srsadapt's."""
+        record = self._record(name)
+        if is_own_json(record, "key", "value") or (record.is_file() and record.read_bytes() == _BEGUN.encode()):
+            return
+        outputs.claim(record, Output.STUDY, force=self._force)
+        for path in written:
+            if path.exists() and not self._force:
+                raise InputError(
+                    f"{path} was not made by this study, so it is kept. "
+                    "Choose another folder with -o, or give --force to replace it."
+                )
 
-    def run(self, name: str, inputs: object, outputs: Sequence[Path], work: Callable[[], Any]) -> Any:
-        """`work` gives a JSON value, which is kept. Paths among the `inputs` count by their size and time."""
-        record = self._folder / f"{name}.json"
+    def run(
+        self,
+        name: str,
+        read: object,
+        written: Sequence[Path],
+        work: Callable[[], ResultT],
+        result_type: type[ResultT],
+    ) -> ResultT:
+        """Do the work of a claimed step, or give its stored result.
 
-        def key() -> str:
-            described = json.dumps([inputs, outputs], sort_keys=True, default=lambda path: files.fingerprint(path)[1:])
-            return files.digest(__version__, described, length=32)
-
-        with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
-            if (stored := json.loads(record.read_bytes()))["key"] == key():
+        Args:
+            name: The step's name.
+            read: All that the result depends on, as JSON would hold it. Paths count by their size and time.
+            written: The files that the work writes.
+            work: What to do.
+            result_type: The type of what the work gives, by which it is stored and read back.
+        """
+        record = self._record(name)
+        with suppress(FileNotFoundError, ValueError, KeyError, TypeError, AttributeError, msgspec.MsgspecError):
+            stored = json.loads(record.read_bytes())
+            files.check_format(record, stored.get("format", STEP_FORMAT), STEP_FORMAT)
+            if stored["key"] == _key(read, written):
+                result = msgspec.convert(stored["value"], result_type)
                 log.info("%s: unchanged.", name)
                 self.done.append(Step(name, skipped=True))
-                return stored["value"]
-        if not record.exists():
-            if taken := next(filter(Path.exists, outputs), None):
-                raise InputError(
-                    f"{taken} was not made by this study, and is left as it is. Choose another folder with -o."
-                )
-            files.write_atomically(record, "{}")  # from here on the outputs are ours, even after a kill
+                return result
+        files.write_atomically(record, _BEGUN)  # from here on the files are this study's, even after a kill
         log.info("%s...", name)
-        value = work()
-        files.write_atomically(record, files.to_json({"key": key(), "value": value}))
+        result = work()
+        stored = {"format": STEP_FORMAT, "key": _key(read, written), "value": msgspec.to_builtins(result)}
+        files.write_atomically(record, files.to_json(stored))
         self.done.append(Step(name, skipped=False))
-        return value
+        return result
+
+    def forget(self, name: str) -> None:
+        """Have the step done again next time."""
+        files.write_atomically(self._record(name), _BEGUN)
+
+    def _record(self, name: str) -> Path:
+        return self._folder / f"{name}.json"
+
+
+def _key(read: object, written: Sequence[Path]) -> str:
+    described = json.dumps([read, written], sort_keys=True, default=_size_and_time)
+    return files.digest(_METHOD, described, length=32)
+
+
+def _size_and_time(path: Path) -> tuple[int, int]:
+    """Not its name, so that a study's folder can be moved."""
+    _, size, time = files.fingerprint(path)
+    return size, time

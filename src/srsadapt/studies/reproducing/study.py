@@ -1,50 +1,45 @@
 """A study's TOML file, checked whole before any of its hours of work begin."""
 
-import inspect
 import re
 import tomllib
-from collections.abc import Callable
-from dataclasses import dataclass, fields
+from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Generic
+
+from msgspec import Struct
 
 from srsadapt import files
-from srsadapt.corpora.building import build_corpus
+from srsadapt.corpora.settings import CorpusSettings, check_options
+from srsadapt.corpora.sources import SOURCES
 from srsadapt.errors import InputError
 from srsadapt.languages import language
-from srsadapt.ner.settings import TaggerSettings, check_seeds, tagger_settings
-from srsadapt.records import KINDS, check_names
+from srsadapt.ner.settings import TaggerSettings, tagger_settings
+from srsadapt.settings import SettingsT, check_names, checked, checked_in_part, describe
+from srsadapt.studies.reproducing.schema import (
+    STUDY_FORMAT,
+    ComparisonPlan,
+    CorpusPlan,
+    GivenModelPlan,
+    PairsPlan,
+    ReleasePlan,
+    StudyFile,
+    TomlTable,
+    TrainedModelPlan,
+)
 from srsadapt.tables import decode
-from srsadapt.training.settings import Settings, settings_from
-from srsadapt.vectors import folds
+from srsadapt.training.settings import VectorSettings, vector_settings
 
-STUDY_FORMAT = 1
 _BUILT_IN = Path(__file__).with_name("papers")
-Options = dict[str, Any]
+_FILE_NAME = re.compile(r"\w[\w .+-]{0,60}")
 
 
-def _keywords(function: Callable[..., Any]) -> Options:
-    parameters = inspect.signature(function).parameters.values()
-    return {p.name: p.default for p in parameters if p.kind is p.KEYWORD_ONLY}
+@dataclass(frozen=True)
+class StudyTable(Generic[SettingsT]):
+    """A table that also holds settings of its job. Those stay as they were written, so that a preset fills the rest."""
 
-
-# Each table's keys, with a value of the type that each takes. None takes text, and a tuple takes text or a list of it.
-_TOP = {"format": 1, "title": "", "lang": "", "note": ""}
-_CLEANING = {k: v for k, v in _keywords(build_corpus).items() if k not in ("workers", "scheduler", "workspace")}
-_CORPUS = _CLEANING | {"source": "", "files": (), "harvest": [], "optional": False}
-_GIVEN_MODEL = {"path": "", "optional": False}
-_TRAINED_MODEL = {"corpora": (), "preset": "", "terminologies": ()}
-_RELEASE = {"datasets": (), "translators": (), "terminologies": (), "reviewed_by": ""}
-_PAIRS = {"datasets": (), "oov": "", "case": "", "drugs": "", "terminologies": (), "seed": 0}
-_COMPARISON = {
-    "corpus": "",
-    "models": (),
-    "preset": "",
-    "seeds": 0,
-    "embeddings": (),
-    "resplit": False,
-    "split_seed": 0,
-}
+    plan: SettingsT
+    settings: TomlTable
 
 
 @dataclass(frozen=True)
@@ -54,19 +49,24 @@ class Study:
     title: str
     lang: str
     note: str
-    corpora: dict[str, Options]
-    models: dict[str, Options]
-    release: Options | None
-    pairs: Options
-    ner: list[Options]
+    corpora: dict[str, StudyTable[CorpusPlan]]
+    models: dict[str, StudyTable[TrainedModelPlan] | GivenModelPlan]
+    release: ReleasePlan | None
+    pairs: PairsPlan
+    ner: list[StudyTable[ComparisonPlan]]
 
 
 def study_file(spec: files.PathLike) -> Path:
+    """A file of a built-in study's name takes that study's place."""
     built_in = {path.stem: path for path in sorted(_BUILT_IN.glob("*.toml"))}
     path = Path(spec).expanduser()
-    if not path.is_file() and not path.suffix and str(spec).lower() not in built_in:
+    if path.is_file():
+        return path
+    if str(spec).lower() in built_in:
+        return built_in[str(spec).lower()]
+    if not path.suffix:
         raise InputError(f'The study is {", ".join(built_in)} or a TOML file, not "{spec}".')
-    return path if path.is_file() else built_in.get(str(spec).lower()) or files.existing_file(path)
+    return files.existing_file(path)
 
 
 def read_study(spec: files.PathLike) -> Study:
@@ -74,72 +74,60 @@ def read_study(spec: files.PathLike) -> Study:
     try:
         data = tomllib.loads(decode(path.read_bytes(), path))
         files.check_format(path, data.get("format", STUDY_FORMAT), STUDY_FORMAT)
-        _check(data, _TOP | {"corpora": {}, "models": {}, "release": {}, "pairs": {}, "ner": []}, "the top")
-        study = Study(
-            path.stem,
-            None if path.parent == _BUILT_IN else path.parent,
-            data.get("title", path.stem),
-            language(data.get("lang", "en")).tag,
-            data.get("note", ""),
-            data.get("corpora", {}),
-            data.get("models", {}),
-            data.get("release"),
-            data.get("pairs", {}),
-            data.get("ner", []),
-        )
-        _check_steps(study)
+        return _study(path, checked(StudyFile, data, "The study"))
     except (tomllib.TOMLDecodeError, RecursionError, InputError) as error:
         raise InputError(f"Nothing was run. Mend {path}: {error}") from None
-    return study
 
 
-def _check_steps(study: Study) -> None:
-    for names in (study.corpora, study.models):
-        if odd := [name for name in names if not re.fullmatch(r"\w[\w .+-]{0,60}", name)]:
-            raise InputError(f'"{odd[0]}" names a file, so it may hold only letters, digits, spaces, ".", "+" and "-"')
-        if len(set(map(str.casefold, names))) < len(names):
-            raise InputError(f"two of {', '.join(names)} differ only in letter case")
-    for name, corpus in study.corpora.items():
-        _check(corpus, _CORPUS, f"[corpora.{name}]")
-        for harvest in corpus.get("harvest", []):
-            _check(harvest, _CLEANING | {"source": ""}, f"the harvest of [corpora.{name}]", needs="source")
-    if not study.models:
-        raise InputError("a study needs a [models.NAME] table")
-    for name, model in study.models.items():
-        if isinstance(model, dict) and "path" in model:
-            _check(model, _GIVEN_MODEL, f"[models.{name}]")
-        else:
-            own = _check(model, _TRAINED_MODEL, f"[models.{name}]", needs="corpora", settings=Settings)
-            settings_from(model.get("preset"), own)
-            check_names(files.listed(model["corpora"]), [*study.corpora], "[corpora]")
-    _check(study.release or {}, _RELEASE, "[release]")
-    _check(study.pairs, _PAIRS, "[pairs]")
-    if study.pairs.get("oov", "skip") not in ("skip", "subword") or study.pairs.get("seed", 0) < 0:
-        raise InputError('in [pairs], oov is "skip" or "subword", and seed is 0 or more')
-    folds(study.pairs.get("case", "fold"))
-    for comparison in study.ner:
-        own = _check(comparison, _COMPARISON, "[[ner]]", needs="corpus", settings=TaggerSettings)
-        check_seeds(comparison.get("seeds", 1))
-        for mode in files.listed(comparison.get("embeddings", "fixed")):
-            tagger_settings(comparison.get("preset", "best"), own | {"embeddings": mode})
-        check_names(files.listed(comparison.get("models", ())), [*study.models], "[models]")
+def _study(path: Path, top: StudyFile) -> Study:
+    _check_file_names(top.corpora)
+    _check_file_names(top.models)
+    return Study(
+        name=path.stem,
+        home=None if path.parent == _BUILT_IN else path.parent,
+        title=top.title or path.stem,
+        lang=language(top.lang).tag,
+        note=top.note,
+        corpora={name: _corpus(table, f"[corpora.{name}]") for name, table in top.corpora.items()},
+        models={name: _model(table, f"[models.{name}]", top.corpora) for name, table in top.models.items()},
+        release=top.release,
+        pairs=top.pairs,
+        ner=[_comparison(table, top.models) for table in top.ner],
+    )
 
 
-def _check(table: Any, known: Options, where: str, needs: str = "", settings: Any = None) -> Options:
-    """The result is the table's fields of `settings`, which check themselves."""
-    if not isinstance(table, dict):
-        raise InputError(f"{where} must be a table")
-    more = [field.name for field in fields(settings)] if settings else []
-    check_names(table, [*known, *more], where)
-    for key in table.keys() & known:
-        if not _is_like(table[key], example := "" if known[key] is None else known[key]):
-            raise InputError(f"{key} in {where} cannot be {table[key]!r}. Give {KINDS[type(example)]}")
-    if needs and not table.get(needs):
-        raise InputError(f'{where} needs "{needs}"')
-    return {key: value for key, value in table.items() if key not in known}
+def _check_file_names(names: Collection[str]) -> None:
+    for name in names:
+        if not _FILE_NAME.fullmatch(name):
+            raise InputError(f'"{name}" names a file, so it may hold only letters, digits, spaces, ".", "+" and "-".')
+    if len(set(map(str.casefold, names))) < len(names):
+        raise InputError(f"Two of {', '.join(names)} differ only in letter case.")
 
 
-def _is_like(value: Any, example: Any) -> bool:
-    if isinstance(example, tuple):
-        return all(isinstance(item, str) for item in (value if isinstance(value, list) else [value]))
-    return type(value) is type(example)
+def _corpus(table: object, where: str) -> StudyTable[CorpusPlan]:
+    models: list[type[Struct]] = [CorpusSettings, *(source.options_model for source in SOURCES.values())]
+    plan, settings = checked_in_part(CorpusPlan, table, where, [name for model in models for name in describe(model)])
+    if plan.files:
+        check_options(plan.source, settings, where)
+    for harvest in plan.harvest:
+        options = settings | harvest
+        if not isinstance(options.get("source"), str):
+            raise InputError(f'The harvest of {where} needs "source".')
+        check_options(options.pop("source"), options, f"The harvest of {where}")
+    return StudyTable(plan, settings)
+
+
+def _model(table: object, where: str, corpora: Collection[str]) -> StudyTable[TrainedModelPlan] | GivenModelPlan:
+    if isinstance(table, dict) and "path" in table:
+        return checked(GivenModelPlan, table, where)
+    plan, settings = checked_in_part(TrainedModelPlan, table, where, describe(VectorSettings))
+    vector_settings(plan.preset, settings, where)
+    check_names(plan.corpora, corpora, "[corpora]")
+    return StudyTable(plan, settings)
+
+
+def _comparison(table: object, models: Collection[str]) -> StudyTable[ComparisonPlan]:
+    plan, settings = checked_in_part(ComparisonPlan, table, "[[ner]]", describe(TaggerSettings))
+    tagger_settings(plan.preset, settings, "[[ner]]")
+    check_names(plan.models or (), models, "[models]")
+    return StudyTable(plan, settings)

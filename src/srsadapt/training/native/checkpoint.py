@@ -1,5 +1,6 @@
 """The matrices after the last finished epoch, so that a killed run goes on from there."""
 
+import re
 import struct
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,19 +11,20 @@ import xxhash
 
 from srsadapt import files
 
-_HEADER = struct.Struct("<32sqQ")  # the run's key, epochs done, checksum
+_HEADER = struct.Struct("<32sqQ")  # the run's key in hexadecimal, epochs done, checksum
 
 
 class Checkpoint:
     """Two files take turns, and a checksum shows which are whole. Syncing to disk could take an epoch's time."""
 
     def __init__(self, output: Path, key: str) -> None:
-        self._folder = output.with_name(f"{output.name}.checkpoint")
-        self._key = key.encode().ljust(32)[:32]
+        self._folder = checkpoint_folder(output)
+        self._paths = state_files(output)
+        self._key = key.encode()
 
     def save(self, epochs_done: int, matrices: Sequence[np.ndarray]) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        path = self._folder / f"{epochs_done % 2}.state"
+        path = self._paths[epochs_done % 2]
         try:
             with files.naming_failure(path), path.open("r+b" if path.exists() else "wb") as file:
                 file.write(_HEADER.pack(self._key, epochs_done, _checksum(matrices)))
@@ -33,26 +35,50 @@ class Checkpoint:
 
     def restore(self, matrices: Sequence[np.ndarray]) -> int:
         """The epochs done. If that is 0, the matrices hold nothing of use."""
-        headers: list[tuple] = []
-        for path in self._folder.glob("[01].state"):
-            with path.open("rb") as file:
-                headers.append((*_HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size)), path))
-        for _, epochs_done, checksum, path in sorted((h for h in headers if h[0] == self._key), reverse=True):
+        saved = []
+        for path in self._paths:
+            key, epochs_done, checksum = _header(path)
+            if key == self._key:
+                saved.append((epochs_done, checksum, path))
+        for epochs_done, checksum, path in sorted(saved, reverse=True):
             with path.open("rb") as file:
                 file.seek(_HEADER.size)
                 for matrix in matrices:
                     file.readinto(matrix.data)
             if _checksum(matrices) == checksum:
-                return int(epochs_done)
+                return epochs_done
             for matrix in matrices:
                 matrix.fill(0)
         return 0
 
     def remove(self) -> None:
-        for path in self._folder.glob("[01].state"):
-            path.unlink()
+        for path in self._paths:
+            path.unlink(missing_ok=True)
         with suppress(OSError):
             self._folder.rmdir()
+
+
+def checkpoint_folder(output: Path) -> Path:
+    return output.with_name(f"{output.name}.checkpoint")
+
+
+def state_files(output: Path) -> list[Path]:
+    return [checkpoint_folder(output) / f"{turn}.state" for turn in (0, 1)]
+
+
+def is_state_file(path: Path) -> bool:
+    """Whether it is the state of some run, whole or not."""
+    key, _, _ = _header(path)
+    return bool(re.fullmatch(rb"[0-9a-f]{32}", key))
+
+
+def _header(path: Path) -> tuple[bytes, int, int]:
+    """A file that is missing or cut short has the key of no run."""
+    start = b""
+    if path.is_file():
+        with path.open("rb") as file:
+            start = file.read(_HEADER.size)
+    return _HEADER.unpack(start.ljust(_HEADER.size))
 
 
 def _checksum(matrices: Sequence[np.ndarray]) -> int:

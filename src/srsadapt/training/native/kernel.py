@@ -30,7 +30,7 @@ class Tables(NamedTuple):
     """What the kernel only reads."""
 
     word_of: np.ndarray  # by a token's id
-    keep: np.ndarray  # by word: the chance of surviving subsampling, out of 2**32
+    keep: np.ndarray  # by word: the probability of surviving subsampling, out of 2**32
     alias: np.ndarray  # by word: Walker's threshold out of 2**32, and the other word
     first_part: np.ndarray  # by word: where its rows start in the next three; empty without n-grams
     part_row: np.ndarray
@@ -53,17 +53,19 @@ def scratch_rows(window: int) -> int:
 
 @njit(inline="always")
 def _next(state: int) -> int:
+    """Knuth's linear congruential generator."""
     return state * 6364136223846793005 + 1442695040888963407
 
 
 @njit(inline="always")
 def _bits(state: int) -> int:
+    """Its upper 32 bits, which are the random ones."""
     return (state >> 32) & 0xFFFFFFFF
 
 
 @compiled("void(intp, float32, intp, float32, intp)")
 def _blend(target: int, kept: float, source: int, added: float, size: int) -> None:
-    """target = kept * target + added * source"""
+    """target = kept * target + added * source. To start a sum, `kept` is 0 or False."""
     a, b, zero = splat(kept), splat(added), splat(0)
     for at in range(0, size, STRIDE):
         store(target + at, multiply_add(b, load(source + at), multiply_add(a, load(target + at), zero)))
@@ -71,6 +73,7 @@ def _blend(target: int, kept: float, source: int, added: float, size: int) -> No
 
 @compiled()
 def _merge(shared: int, copy: int, size: int) -> None:
+    """Add what a thread's copy has learnt to the shared row, and start the copy afresh from that."""
     one, minus_one = splat(1), splat(-1)
     for at in range(0, size, STRIDE):
         learnt = multiply_add(minus_one, load(copy + size + at), load(copy + at))
@@ -109,9 +112,10 @@ def _write_back(
 
 
 @njit(inline="always")
-def _chance(sigmoid: np.ndarray, score: float) -> float:
+def _probability(sigmoid: np.ndarray, score: float) -> float:
     place = (score + np.float32(SIGMOID_RANGE)) * np.float32(SIGMOID_STEPS / (2 * SIGMOID_RANGE))
-    return sigmoid[np.uint32(min(place, np.float32(SIGMOID_STEPS)) if place > 0 else np.float32(0))]  # type: ignore[no-any-return]
+    place = min(place, np.float32(SIGMOID_STEPS)) if place > 0 else np.float32(0)  # NaN too becomes 0
+    return sigmoid[np.uint32(place)]  # type: ignore[no-any-return]
 
 
 @njit(inline="always")
@@ -132,12 +136,12 @@ def _step(
         s0, s1 = multiply_add(x, load(r0 + i), s0), multiply_add(x, load(r1 + i), s1)
         s2, s3 = multiply_add(x, load(r2 + i), s2), multiply_add(x, load(r3 + i), s3)
         s4, s5 = multiply_add(x, load(r4 + i), s4), multiply_add(x, load(r5 + i), s5)
-    g0 = splat(rates[at] * (np.float32(at == 0) - _chance(sigmoid, total(s0))))
-    g1 = splat(-rates[at + 1] * _chance(sigmoid, total(s1)))
-    g2 = splat(-rates[at + 2] * _chance(sigmoid, total(s2)))
-    g3 = splat(-rates[at + 3] * _chance(sigmoid, total(s3)))
-    g4 = splat(-rates[at + 4] * _chance(sigmoid, total(s4)))
-    g5 = splat(-rates[at + 5] * _chance(sigmoid, total(s5)))
+    g0 = splat(rates[at] * (np.float32(at == 0) - _probability(sigmoid, total(s0))))
+    g1 = splat(-rates[at + 1] * _probability(sigmoid, total(s1)))
+    g2 = splat(-rates[at + 2] * _probability(sigmoid, total(s2)))
+    g3 = splat(-rates[at + 3] * _probability(sigmoid, total(s3)))
+    g4 = splat(-rates[at + 4] * _probability(sigmoid, total(s4)))
+    g5 = splat(-rates[at + 5] * _probability(sigmoid, total(s5)))
     for i in range(0, size, STRIDE):
         prefetch(p2 + i)
         prefetch(p3 + i)
@@ -160,7 +164,8 @@ def _thinned(ids: np.ndarray, word_of: np.ndarray, keep: np.ndarray, state: int)
     count = line = 0
     for token in ids:
         word, state = word_of[token], _next(state)
-        line += word == END
+        if word == END:
+            line += 1
         if word >= 0 and _bits(state) <= keep[word]:
             words[count], line_of[count] = word, line
             count += 1
@@ -183,6 +188,7 @@ def train_chunk(
     last_rate: float,
     state: int,
 ) -> None:
+    """Slide the window over some tokens. Rows are given by their addresses, and `size` is a row's in bytes."""
     word_of, keep, alias, first_part, part_row, part_weight, part_gain, sigmoid = tables
     size, slots, has_parts = 4 * inputs.shape[1], 2 * window + 1, len(first_part) > 0
     input_0, input_copy_0 = np.intp(inputs.ctypes.data), np.intp(input_copies.rows.ctypes.data)
@@ -194,7 +200,7 @@ def train_chunk(
     words, line_of, state = _thinned(ids, word_of, keep, state)
     count = len(words)
 
-    width = -(-(negatives + 1) // OUTPUTS) * OUTPUTS
+    width = (negatives // OUTPUTS + 1) * OUTPUTS  # the word and its negatives, rounded up to whole steps
     rows, coming, rates = np.empty(width, np.intp), np.empty(width, np.intp), np.zeros(width, np.float32)
     pool, soon = np.empty(_POOL, np.intp), np.empty(width + _PREFETCHED + 8, np.intp)
     vector_of = np.empty(count, np.intp)
@@ -213,11 +219,16 @@ def train_chunk(
                 coming[k] = pool[_bits(state) % _POOL]
                 continue
             word, state = _bits(state) * len(keep) >> 32, _next(state)
-            word = words[centre + 1] if k == 0 else word if _bits(state) <= alias[word, 0] else alias[word, 1]
+            if k == 0:
+                word = words[centre + 1]
+            elif _bits(state) > alias[word, 0]:
+                word = alias[word, 1]
             soon[queued] = coming[k] = _use(word, output_0, output_copy_0, output_uses, uses, size)
             queued += 1
             if k:
                 pool[drawn % _POOL], drawn = coming[k], drawn + 1
+
+        # So is the input vector of the word that enters the window next.
         rebuilds, next_rebuilds = next_rebuilds, False
         if entering + 1 < count and has_parts:
             word = words[entering + 1]
@@ -228,7 +239,7 @@ def train_chunk(
             next_rebuilds = not is_copied or _is_due(word, input_uses, uses)
             for part in range(first_part[word], first_part[word + 1] if next_rebuilds else 0):
                 soon[queued] = input_0 + part_row[part] * size
-                queued += queued < width + _PREFETCHED
+                queued = min(queued + 1, width + _PREFETCHED)
         elif entering + 1 < count:
             vector = _use(words[entering + 1], input_0, input_copy_0, input_uses, uses, size)
             soon[queued] = vector_of[entering + 1] = vector
@@ -236,6 +247,7 @@ def train_chunk(
         for k in range(queued, queued + 4):
             soon[k] = mean
 
+        # Build the entering word's vector from its n-grams.
         if rebuilds:
             word, vector = words[entering], vector_of[entering]
             if word < len(input_uses):
@@ -244,6 +256,7 @@ def train_chunk(
                 _blend(vector, part > first_part[word], input_0 + part_row[part] * size, part_weight[part], size)
             _blend(vector + size, 0, vector, 1, size)  # to tell later what was learnt
 
+        # Train on the window, which is cut at random, and at the ends of the line.
         if 0 <= centre < count:
             rate = first_rate + (last_rate - first_rate) * centre / count
             for k in range(negatives + 1):
@@ -258,9 +271,10 @@ def train_chunk(
             while line_of[high] != line_of[centre]:
                 high -= 1
             if cbow and high > low:
+                first_neighbour = low + 1 if low == centre else low
                 for other in range(low, high + 1):
                     if other != centre:
-                        _blend(mean, other > low + (low == centre), vector_of[other], 1 / (high - low), size)
+                        _blend(mean, other > first_neighbour, vector_of[other], 1 / (high - low), size)
                 _blend(mean_before, 0, mean, 1, size)
             for other in range(low, high + 1):
                 # Skip-gram takes a step for each neighbour, and CBOW one for their mean.
@@ -274,6 +288,7 @@ def train_chunk(
                     if other != centre:
                         _blend(vector_of[other], 1, mean, 1, size)
 
+        # Hand what the leaving word has learnt to its n-grams. A copied word does that when it is next built.
         if has_parts and 0 <= leaving < count and words[leaving] >= len(input_uses):
             word = words[leaving]
             _write_back(vector_of[leaving], first_part[word], first_part[word + 1], part_row, part_gain, input_0, size)

@@ -5,6 +5,7 @@ what to do; LLVM turns each into the processor's own vector instruction. Rows ar
 padded to whole cache lines.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, 
 
 def aligned_rows(rows: int, dim: int) -> np.ndarray:
     """Zeros, each row starting on a cache line. The padding stays zero under every update."""
-    width = -(-4 * dim // LINE) * LINE // 4
+    width = math.ceil(4 * dim / LINE) * LINE // 4
     memory = np.zeros(rows * width + LINE, np.float32)
     start = -memory.ctypes.data % LINE // 4
     return memory[start : start + rows * width].reshape(rows, width)

@@ -10,33 +10,45 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srsadapt.training.settings import Settings
+from srsadapt.training.settings import VectorSettings
 from srsadapt.vectors.ngrams import ngram_buckets
 
 
-class Parts(NamedTuple):
-    first: np.ndarray  # by word, and one more
+class WordParts(NamedTuple):
+    """A sparse matrix of words by rows."""
+
+    first: np.ndarray  # by word, and one more: where its entries start in the next three
     row: np.ndarray
-    weight: np.ndarray
-    gain: np.ndarray
-    members: np.ndarray  # by row: how many of fastText's rows it stands for
+    weight: np.ndarray  # the row's share in the word's vector
+    gain: np.ndarray  # how many times the word's update is added to the row
+    merged_count: np.ndarray  # by row: how many of fastText's rows it stands for
     row_of_bucket: np.ndarray  # -1 for a bucket that no word uses
 
 
-def word_parts(words: Sequence[str], settings: Settings) -> Parts:
+# For word2vec. Empty arrays of the same types let one compiled kernel serve both algorithms.
+NO_PARTS = WordParts(
+    first=np.empty(0, np.int64),
+    row=np.empty(0, np.int64),
+    weight=np.empty(0, np.float32),
+    gain=np.empty(0, np.float32),
+    merged_count=np.empty(0, np.int64),
+    row_of_bucket=np.empty(0, np.int32),
+)
+
+
+def word_parts(words: Sequence[str], settings: VectorSettings) -> WordParts:
     owners, buckets = ngram_buckets([word.encode() for word in words], settings.min_n, settings.max_n, settings.buckets)
     owners = np.concatenate([np.arange(len(words)), owners])
     used, original = np.unique(np.concatenate([np.arange(len(words)), len(words) + buckets]), return_inverse=True)
     # Two rows have the same words if the sums of those words' random numbers are equal.
     signatures = np.zeros(len(used), np.uint64)
-    np.add.at(
-        signatures, original, np.random.default_rng(0).integers(1 << 63, size=len(words), dtype=np.uint64)[owners]
-    )
-    _, merged, members = np.unique(signatures, return_inverse=True, return_counts=True)
-    keys, uses = np.unique(owners * len(members) + merged[original], return_counts=True)
-    word, row = np.divmod(keys, len(members))
+    random_numbers = np.random.default_rng(0).integers(1 << 63, size=len(words), dtype=np.uint64)
+    np.add.at(signatures, original, random_numbers[owners])
+    _, merged, merged_count = np.unique(signatures, return_inverse=True, return_counts=True)
+    keys, uses = np.unique(owners * len(merged_count) + merged[original], return_counts=True)
+    word, row = np.divmod(keys, len(merged_count))
     row_of_bucket = np.full(settings.buckets, -1, np.int32)
     row_of_bucket[used[len(words) :] - len(words)] = merged[len(words) :]
-    weight, gain = uses / np.bincount(owners)[word], uses / members[row]
+    weight, gain = uses / np.bincount(owners)[word], uses / merged_count[row]
     first = np.searchsorted(word, np.arange(len(words) + 1))
-    return Parts(first, row, weight.astype(np.float32), gain.astype(np.float32), members, row_of_bucket)
+    return WordParts(first, row, weight.astype(np.float32), gain.astype(np.float32), merged_count, row_of_bucket)
