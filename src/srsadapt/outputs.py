@@ -5,6 +5,7 @@ the digest of its bytes, so a file that someone has edited since is theirs. A fo
 """
 
 import hashlib
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import StrEnum
@@ -99,6 +100,20 @@ def adopt_older(paths: Iterable[Path], kind: Output) -> None:
     folders = {path.parent for path in existing}
     known = {folder for folder in folders if any(receipt.startswith(prefix) for receipt in _receipts_in(folder))}
     adopt([path for path in existing if path.parent not in known], kind)
+
+
+def is_own_json(path: Path, *keys: str) -> bool:
+    """Whether a file is a JSON object with all these keys, by which some of srsadapt's stored formats are known."""
+    try:
+        stored = json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return False
+    return isinstance(stored, dict) and all(key in stored for key in keys)
+
+
+def has_digest(path: Path, sha256: str) -> bool:
+    """Whether a text file is the one that was written. A checkout that turned its line ends into CRLF is no edit."""
+    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest() == sha256
 
 
 def _identity(source: files.PathLike) -> tuple[int, int] | None:
