@@ -4,11 +4,12 @@ import difflib
 import os
 import time
 import tomllib
+import zipfile
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urldefrag, urlsplit
 
 from srsadapt import files, progress
 from srsadapt.errors import InputError, SourceError
@@ -19,9 +20,9 @@ _silent_since: dict[str | None, float] = {}
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogEntry:
     name: str
-    kind: str  # the catalog file that lists it: pairs, terminology, ner
+    kind: str  # the catalog file that lists it: pairs, terminology, dictionaries, ner
     title: str
     licence: str
     citation: str
@@ -42,9 +43,9 @@ class Entry:
 
 
 @cache
-def entries() -> dict[str, Entry]:
+def entries() -> dict[str, CatalogEntry]:
     return {
-        name: Entry(name, path.stem, **_frozen(fields))
+        name: CatalogEntry(name, path.stem, **_frozen(fields))
         for path in sorted(files.bundled("datasets/catalog").glob("*.toml"))
         for name, fields in tomllib.loads(path.read_text("utf-8")).items()
     }
@@ -54,11 +55,11 @@ def _frozen(fields: dict[str, Any]) -> dict[str, Any]:
     return {key: tuple(value) if isinstance(value, list) else value for key, value in fields.items()}
 
 
-def of_kind(kind: str) -> dict[str, Entry]:
+def of_kind(kind: str) -> dict[str, CatalogEntry]:
     return {name: entry for name, entry in entries().items() if entry.kind == kind}
 
 
-def find(name: str, kind: str) -> Entry:
+def find(name: str, kind: str) -> CatalogEntry:
     known = of_kind(kind)
     if name.lower() in known:
         return known[name.lower()]
@@ -67,14 +68,18 @@ def find(name: str, kind: str) -> Entry:
     raise InputError(f'"{name}" is neither a file nor a name in the catalog. {hint}')
 
 
-def fetch(entry: Entry) -> Path:
+def fetch(entry: CatalogEntry) -> Path:
     """The entry's file with the pinned bytes: from the mirror, else the cache, else its addresses in turn."""
     if not entry.sha256:
         return files.bundled(entry.file)
     target = files.cache_folder() / "files" / entry.file
+    reasons = []
+    copies = []
     mirror = os.environ.get("SRSADAPT_MIRROR")
-    copies = sorted(Path(mirror).expanduser().rglob(entry.file)) if mirror else []
-    reasons = [f"SRSADAPT_MIRROR ({mirror}) does not hold it"] if mirror and not copies else []
+    if mirror:
+        copies = sorted(Path(mirror).expanduser().rglob(entry.file))
+        if not copies:
+            reasons.append(f"SRSADAPT_MIRROR ({mirror}) does not hold it")
     for copy in filter(Path.is_file, [*copies, target]):
         if files.sha256(copy) == entry.sha256:
             return copy
@@ -91,23 +96,27 @@ def fetch(entry: Entry) -> Path:
             f"{entry.title} cannot be downloaded by name ({'; '.join(reasons) or 'SRSADAPT_MIRROR is not set'}).\n"
             f'  Fetch it from {entry.homepage}, and give its folder in place of "{entry.name}".'
         )
+    address, member = urldefrag(entry.urls[-1])
+    where = f"{member} in the zip archive {address}" if member else address
     raise SourceError(
         f"Could not get {entry.file} ({'; '.join(reasons)}).\n"
-        f"  Fetch it from {entry.urls[-1]}\n"
+        f"  Fetch it from {where}\n"
         f"  and save it as {target}, or in a folder that SRSADAPT_MIRROR names."
     )
 
 
 def _download(url: str, target: Path, sha256: str) -> None:
+    """An address that ends in `#path` is that of a zip archive, with the file at that path."""
     from srsadapt import net  # slow to import, and most runs download nothing
 
-    host = urlsplit(url).hostname
+    address, member = urldefrag(url)
+    host = urlsplit(address).hostname
     # Behind a firewall that drops packets, a dozen files must not each wait for the same host.
     if time.time() - _silent_since.get(host, 0) < _FORGET_SILENCE_SECONDS:
         raise SourceError(f"{host} could not be reached")
     try:
         with (
-            net.Client(retry=False).open("GET", url, stream=True) as reply,
+            net.Client(retry=False).open("GET", address, stream=True) as reply,
             files.atomic_path(target) as partial,
             progress.task(f"Downloading {target.name}") as advance,
         ):
@@ -116,8 +125,19 @@ def _download(url: str, target: Path, sha256: str) -> None:
                     advance(file.write(block))
                     if file.tell() > _MAX_DOWNLOAD_BYTES:
                         break
+            if member:
+                _replace_by_member(partial, member, address)
             if files.sha256(partial) != sha256:
                 raise SourceError(f"{host} sent a file with another SHA-256")
     except net.Unreachable:
         _silent_since[host] = time.time()
         raise
+
+
+def _replace_by_member(path: Path, member: str, address: str) -> None:
+    try:
+        with files.naming_damage(address), zipfile.ZipFile(path) as archive, archive.open(member) as file:
+            content = file.read(_MAX_DOWNLOAD_BYTES)
+    except (InputError, KeyError):
+        raise SourceError(f"{address} is not a zip archive with {member} in it") from None
+    path.write_bytes(content)

@@ -9,7 +9,7 @@ from srsadapt import catalog, files
 from srsadapt.pairs import load_pairs
 
 CONTENT = b"term1,term2,score\na,b,1\n"
-ENTRY = catalog.Entry("toy", "pairs", "Toy", "CC0", "", "toy.csv", hashlib.sha256(CONTENT).hexdigest())
+ENTRY = catalog.CatalogEntry("toy", "pairs", "Toy", "CC0", "", "toy.csv", hashlib.sha256(CONTENT).hexdigest())
 
 
 def test_addresses_are_tried_in_turn_and_the_file_is_cached(httpserver):

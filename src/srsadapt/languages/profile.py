@@ -40,11 +40,33 @@ class ServiceTags(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     wikidata: str = ""
 
 
+class DictionaryUse(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """How to find the language in a dictionary that holds several of its varieties."""
+
+    code: str = ""  # the dictionary's, where that is not the language's own
+    labels: tuple[str, ...] = ()  # that mark this variety's words; by default, the name of its region
+    repertoire: str = ""  # a code page that has this variety's characters, and lacks the other's
+
+
+class Opposites(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """How the language says hyper and hypo: whole words in lower case, with `*` for any letters and `?` for one.
+
+    The Greek prefixes themselves are known in any alphabet, and need not be listed.
+    """
+
+    too_much: tuple[str, ...] = ()
+    too_little: tuple[str, ...] = ()
+
+
 class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Every field may be empty, as all are for a language that has no file."""
 
     letters: str = ""  # those of its alphabet beyond ASCII, in lower case; empty for a script with no short list
     code_pages: tuple[str, ...] = ()  # what its users' programs save in when not in Unicode, the commonest first
+    linking_words: tuple[str, ...] = ()  # articles, and the "of" between two nouns: cáncer de colon
+    shared_endings: tuple[str, ...] = ()  # of words that it spells as English does, beside the Greek and Latin ones
+    opposites: Opposites = Opposites()
+    dictionary: DictionaryUse = DictionaryUse()
     answers: AnswerWords = AnswerWords()
     services: ServiceTags = ServiceTags()
 

@@ -1,6 +1,7 @@
 """A user's own table: a glossary of names by concept, or a list of brands."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,7 +9,8 @@ from srsadapt.errors import InputError, RowErrors
 from srsadapt.languages import Language, language
 from srsadapt.progress import log
 from srsadapt.tables import Layout, Row
-from srsadapt.terminology.model import Concept, Lexicon, Name
+from srsadapt.term_types import TermType
+from srsadapt.terminology.model import Concept, Lexicon, Name, regional_names
 from srsadapt.text import fold, match_key
 
 GLOSSARY = Layout(
@@ -18,27 +20,41 @@ GLOSSARY = Layout(
     aliases={"language": ("lang", "lat")},
 )
 BRAND_LIST = Layout("brand list", required=("brand",), optional=("ingredient",))
-_KINDS = ("", "drug", "disease", "symptom")
 
 
 def read_glossary(path: Path, rows: Sequence[Row], lang: Language, lexicon: Lexicon) -> list[Concept]:
     _check(path, rows)
-    concepts: dict[str, Concept] = {}
+    rows_by_concept = defaultdict(list)
     for row in rows:
-        cui = row["cui"].upper()
-        concept = concepts.setdefault(cui or fold(row["english"]), Concept(path.name, [cui] if cui else []))
-        english = [row["english"], row["name"] if language(row["language"]).code == "en" else ""]
-        concept.english += [name for name in english if name and name not in concept.english]
-        if lang.covers(row["language"]):
-            concept.names.append(Name(row["name"]))
-        kind = row["type"].lower()
-        concept.kind = concept.kind or (kind if kind in _KINDS else "other")
-        concept.definition = concept.definition or row["definition"]
-        if kind == "drug" and row["english"]:
+        rows_by_concept[row["cui"].upper() or fold(row["english"])].append(row)
+        if _kind(row) is TermType.DRUG and row["english"]:
             lexicon.generics.add(match_key(row["english"]))
-    if lang.code != "en" and not any(concept.names for concept in concepts.values()):
+    concepts = [_concept(path.name, own_rows, lang) for own_rows in rows_by_concept.values()]
+    if lang.code != "en" and not any(concept.names for concept in concepts):
         log.warning("%s has no name in %s.", path, lang.name)
-    return list(concepts.values())
+    return concepts
+
+
+def _concept(source: str, rows: Sequence[Row], lang: Language) -> Concept:
+    cui = rows[0]["cui"].upper()
+    concept = Concept(source, [cui] if cui else [])
+    english = []
+    for row in rows:
+        english.append(row["english"])
+        if language(row["language"]).code == "en":
+            english.append(row["name"])
+        concept.kind = concept.kind or _kind(row)
+        concept.definition = concept.definition or row["definition"]
+    concept.english = [name for name in dict.fromkeys(english) if name]
+    concept.names = regional_names(((row["language"], Name(row["name"])) for row in rows), lang)
+    return concept
+
+
+def _kind(row: Row) -> TermType:
+    try:
+        return TermType(row["type"].lower())
+    except ValueError:
+        return TermType.OTHER
 
 
 def _check(path: Path, rows: Sequence[Row]) -> None:
@@ -47,7 +63,8 @@ def _check(path: Path, rows: Sequence[Row]) -> None:
         where = f"{path}:{row.line}:"
         if not row["name"]:
             problems.append(f"{where} the name is empty.")
-        if not (re.fullmatch(r"[Cc]\d{7}", row["cui"]) if row["cui"] else row["english"]):
+        known_by_name = row["english"] and not row["cui"]
+        if not (known_by_name or re.fullmatch(r"[Cc]\d{7}", row["cui"])):
             problems.append(
                 f'{where} cui "{row["cui"]}" is not a C and seven digits, nor blank beside an english name.'
             )

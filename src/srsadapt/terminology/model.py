@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import NamedTuple, Protocol
 
+from srsadapt.languages import Language, language
+from srsadapt.term_types import TermType
 from srsadapt.text import match_key
 
 
@@ -12,9 +15,20 @@ class Query(NamedTuple):
     text: str
 
 
+class Doubt(StrEnum):
+    """Why a name is not simply an approved name in the language. The values are shown to the reviewer."""
+
+    NONE = ""
+    NOT_APPROVED = "not approved"
+    UNTAGGED = "no language tag"
+    ENGLISH_TOO = "an alias in English too"
+    OTHER_REGION = "another region's"
+
+
 class Name(NamedTuple):
     text: str
-    doubt: str = ""  # why it can only be a suggestion: "not approved", "no language tag"
+    doubt: str = Doubt.NONE
+    english: str = ""  # the one name of the concept that it translates, if the terminology says
 
 
 @dataclass
@@ -23,7 +37,7 @@ class Concept:
     cuis: list[str] = field(default_factory=list)
     english: list[str] = field(default_factory=list)  # the preferred name first
     names: list[Name] = field(default_factory=list)  # in the target language
-    kind: str = ""  # drug, disease, symptom or other
+    kind: str = TermType.UNKNOWN
     semantic_type: str = ""
     definition: str = ""
 
@@ -49,15 +63,45 @@ class Lexicon:
 
 
 class Terminology(Protocol):
+    """A source of concepts. It may also have a `lexicon`, which is read once `look_up` has run."""
+
     label: str
-    lexicon: Lexicon  # complete once `look_up` has run
+    lexicon: Lexicon
 
     def look_up(self, queries: Sequence[Query]) -> Iterator[tuple[Query, list[Concept]]]:
         """Yield each query's concepts, an empty list if it has none. Raise SourceError if some go unanswered."""
 
 
-def kind_of(concepts: Iterable[Concept]) -> str:
+def lexicon_of(terminologies: Iterable[Terminology]) -> Lexicon:
+    """The lexicons of those terminologies that have one, joined."""
+    joined = Lexicon()
+    for terminology in terminologies:
+        joined.update(getattr(terminology, "lexicon", None) or Lexicon())
+    return joined
+
+
+def regional_names(tagged: Iterable[tuple[str, Name]], lang: Language) -> list[Name]:
+    """One concept's names in `lang`, from its names with their language tags.
+
+    A name for another region is doubted. So is one for no region, or for any, where `lang` itself has a name.
+    """
+    ours = [(tag, name) for tag, name in tagged if lang.covers(tag)]
+    has_exact = any(language(tag).region == lang.region for tag, _ in ours)
+    names = []
+    for tag, name in ours:
+        outranked = has_exact and language(tag).region != lang.region
+        if not name.doubt and (outranked or lang.is_other_region(tag)):
+            name = name._replace(doubt=Doubt.OTHER_REGION)
+        names.append(name)
+    return names
+
+
+def kind_of(concepts: Iterable[Concept]) -> TermType:
     """One type for a term. UMLS's is final; the symptom ontologies also list many diseases, so they come last."""
-    concepts = [concept for concept in concepts if concept.kind]
-    kinds = {concept.kind for concept in concepts if concept.semantic_type} or {c.kind for c in concepts}
-    return next((kind for kind in ("drug", "disease", "symptom", "other") if kind in kinds), "")
+    typed = [concept for concept in concepts if concept.kind]
+    from_umls = [concept for concept in typed if concept.semantic_type]
+    kinds = {concept.kind for concept in from_umls or typed}
+    for kind in (TermType.DRUG, TermType.DISEASE, TermType.SYMPTOM, TermType.OTHER):
+        if kind in kinds:
+            return kind
+    return TermType.UNKNOWN

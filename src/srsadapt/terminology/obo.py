@@ -1,6 +1,7 @@
 """OBO ontologies, and their translations in the babelon and synonym-table layouts."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -9,13 +10,14 @@ from srsadapt.errors import InputError
 from srsadapt.languages import Language
 from srsadapt.tables import Layout, Row, decode
 from srsadapt.tables.reading import MAX_TABLE_BYTES
-from srsadapt.terminology.model import Concept, Name
+from srsadapt.term_types import TermType
+from srsadapt.terminology.model import Concept, Doubt, Name, regional_names
 from srsadapt.text import clean
 
 TRANSLATIONS = Layout(
     "babelon table",
     required=("subject_id", "translation_value"),
-    optional=("predicate_id", "source_value", "translation_language", "translation_status"),
+    optional=("predicate_id", "source_value", "translation_language", "translation_status", "comment"),
     aliases={
         "subject_id": ("sourceid",),
         "translation_value": ("translationtext",),
@@ -26,7 +28,15 @@ TRANSLATIONS = Layout(
     },
 )
 _NAMING = ("", "rdfs:label", "skos:prefLabel", "oboInOwl:hasExactSynonym")
-_ONTOLOGY_KINDS = {"HP": "symptom", "SYMP": "symptom", "DOID": "disease", "MONDO": "disease", "CHEBI": "drug"}
+_OFFICIAL, _CANDIDATE, _NOT_TRANSLATED = "OFFICIAL", "CANDIDATE", "NOT_TRANSLATED"
+_ONTOLOGY_KINDS = {
+    "HP": TermType.SYMPTOM,
+    "SYMP": TermType.SYMPTOM,
+    "DOID": TermType.DISEASE,
+    "MONDO": TermType.DISEASE,
+    "CHEBI": TermType.DRUG,
+}
+_ESCAPES = {"n": " ", "t": " ", "W": " "}
 _LINE = re.compile(r"\n(?:\[(\w+)\]|(id|name|def|synonym|xref|is_obsolete):[ \t]*(.*))")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(\w*)')
 _UMLS_XREF = re.compile(r"UMLS(?:_CUI)?:(C\d{7})\b", re.IGNORECASE)
@@ -39,40 +49,61 @@ def is_obo(path: Path) -> bool:
 
 def read_obo(path: Path, title: str = "") -> dict[str, Concept]:
     """The live terms, by their ids."""
+    text = _text_of(path)
+    source = f"{title or path.name} {_release(text)}".strip()
+    concepts: dict[str, Concept] = {}
+    concept = None
+    identifier = ""
+    for stanza, tag, value in _LINE.findall(text):
+        if stanza:
+            concept = Concept(source) if stanza == "Term" else None
+            identifier = ""
+        elif concept is None:
+            continue
+        elif tag == "id":
+            identifier = _bare(value)
+            concepts[identifier] = concept
+            concept.kind = _ONTOLOGY_KINDS.get(identifier.partition(":")[0], TermType.UNKNOWN)
+        elif tag == "is_obsolete" and value.startswith("true"):
+            concepts.pop(identifier, None)
+        else:
+            _add_line(concept, tag, value)
+    if not concepts:
+        raise InputError(f"{path} has no [Term] in it. Is it an OBO file?")
+    return concepts
+
+
+def _text_of(path: Path) -> str:
     with files.open_bytes(path) as file:
         data = file.read(MAX_TABLE_BYTES + 1)
     if len(data) > MAX_TABLE_BYTES:
         raise InputError(
             f"{path} is over the limit of {MAX_TABLE_BYTES // 10**6} MB for an ontology. Use a part of it."
         )
-    text = "\n" + decode(data, path).replace("\r", "\n")
-    release = re.search(r"\ndata-version: *(?:.{0,200}?(\d{4}-\d\d-\d\d)|(\S+))", text[:10_000])
-    source = f"{title or path.name} {release[1] or release[2] if release else ''}".strip()
-    concepts: dict[str, Concept] = {}
-    concept, identifier = None, ""
-    for stanza, tag, value in _LINE.findall(text):
-        if stanza:
-            concept, identifier = Concept(source) if stanza == "Term" else None, ""
-        elif concept is None:
-            continue
-        elif tag == "id":
-            identifier = _bare(value)
-            concepts[identifier] = concept
-            concept.kind = _ONTOLOGY_KINDS.get(identifier.partition(":")[0], "")
-        elif tag == "name":
-            concept.english.insert(0, _bare(value))
-        elif tag == "xref" and (xref := _UMLS_XREF.match(value)):
+    return "\n" + decode(data, path).replace("\r", "\n")
+
+
+def _release(text: str) -> str:
+    """The date in the header's data-version or, if it has none, its first word."""
+    found = re.search(r"\ndata-version: *(?:.{0,200}?(\d{4}-\d\d-\d\d)|(\S+))", text[:10_000])
+    if not found:
+        return ""
+    return found[1] or found[2]
+
+
+def _add_line(concept: Concept, tag: str, value: str) -> None:
+    if tag == "name":
+        concept.english.insert(0, _bare(value))
+    elif tag == "xref":
+        xref = _UMLS_XREF.match(value)
+        if xref:
             concept.cuis.append(xref[1].upper())
-        elif tag == "is_obsolete" and value.startswith("true"):
-            concepts.pop(identifier, None)
-        elif tag in ("def", "synonym") and (quoted := _QUOTED.match(value)):
-            if tag == "def":
-                concept.definition = _unescaped(quoted[1])
-            elif quoted[2] == "EXACT":
-                concept.english.append(_unescaped(quoted[1]))
-    if not concepts:
-        raise InputError(f"{path} has no [Term] in it. Is it an OBO file?")
-    return concepts
+    else:
+        quoted = _QUOTED.match(value)
+        if quoted and tag == "def":
+            concept.definition = _unescaped(quoted[1])
+        elif quoted and tag == "synonym" and quoted[2] == "EXACT":
+            concept.english.append(_unescaped(quoted[1]))
 
 
 def _bare(value: str) -> str:
@@ -81,20 +112,38 @@ def _bare(value: str) -> str:
 
 
 def _unescaped(text: str) -> str:
-    return clean(re.sub(r"\\(.)", lambda m: " " if m[1] in "ntW" else m[1], text) if "\\" in text else text)
+    if "\\" in text:
+        text = re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), text)
+    return clean(text)
 
 
-def add_translations(concepts: dict[str, Concept], rows: Iterable[Row], lang: Language) -> None:
-    """Give the concepts their names in `lang`. A table with no language column is taken to be in `lang`."""
+def add_translations(concepts: dict[str, Concept], rows: Iterable[Row], lang: Language, tag: str = "") -> None:
+    """Give the concepts their names in `lang`.
+
+    `tag` is the table's language, where that is known better than its rows say. A table that has no language column
+    is taken to be in `lang`.
+    """
+    tagged = defaultdict(list)
     for row in rows:
-        concept, status = concepts.get(row["subject_id"]), row["translation_status"].upper()
-        if not concept or row["predicate_id"] not in _NAMING or status == "NOT_TRANSLATED":
+        status = _status(row)
+        if row["subject_id"] not in concepts or row["predicate_id"] not in _NAMING or status == _NOT_TRANSLATED:
             continue
-        if "translation_language" in row and not lang.covers(row["translation_language"]):
-            continue
-        official = status == "OFFICIAL" or "translation_status" not in row
-        texts = filter(None, map(str.strip, row["translation_value"].split("|")))
-        concept.names += [Name(text, "" if official else "not approved") for text in texts]
+        doubt = Doubt.NONE if status == _OFFICIAL else Doubt.NOT_APPROVED
+        row_tag = tag or row.get("translation_language", lang.tag)
+        for text in row["translation_value"].split("|"):
+            if text.strip():
+                tagged[row["subject_id"]].append((row_tag, Name(text.strip(), doubt, row["source_value"])))
+    for identifier, names in tagged.items():
+        concepts[identifier].names += regional_names(names, lang)
+
+
+def _status(row: Row) -> str:
+    if "translation_status" in row:
+        return row["translation_status"].upper()
+    # HPO's Czech and Turkish synonym tables keep the status in the column for comments.
+    if row["comment"] in (_CANDIDATE, _NOT_TRANSLATED):
+        return row["comment"]
+    return _OFFICIAL
 
 
 def concepts_of_translations(source: str, rows: Sequence[Row]) -> dict[str, Concept]:

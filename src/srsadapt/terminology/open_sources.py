@@ -8,8 +8,10 @@ from functools import partial
 from srsadapt import catalog
 from srsadapt.languages import Language
 from srsadapt.tables import Layout, Row, read_table
+from srsadapt.term_types import TermType
 from srsadapt.terminology import obo
-from srsadapt.terminology.model import Concept, Lexicon, Name
+from srsadapt.terminology.dictionary import dictionary_of
+from srsadapt.terminology.model import Concept, Doubt, Lexicon, Name
 from srsadapt.terminology.vocabulary import Vocabulary
 from srsadapt.text import match_key
 
@@ -26,10 +28,14 @@ def open_sources(lang: Language) -> list[Vocabulary]:
     }
     entries = catalog.of_kind("terminology")
     pinned = (lang.tag, *entries.values())
-    return [
+    sources = [
         Vocabulary(entries[name].title, partial(read, entries[name], lang), key=(name, pinned))
         for name, read in readers.items()
     ]
+    dictionary = dictionary_of(lang)
+    if dictionary:
+        sources.append(dictionary)
+    return sources
 
 
 def drugbank_names() -> list[str]:
@@ -42,59 +48,69 @@ def drugbank_names() -> list[str]:
     return list(dict.fromkeys([*(row["common_name"] for row in rows), *(name for name in synonyms if len(name) > 4)]))
 
 
-def _rows(entry: catalog.Entry, *columns: str) -> list[Row]:
-    return read_table(catalog.fetch(entry), Layout(entry.title, columns))
+def drugbank_rows() -> list[Row]:
+    return _rows(catalog.find("drugbank", "terminology"), "common_name", "synonyms", "cas")
 
 
-def _translated(concepts: dict[str, Concept], entry: catalog.Entry, lang: Language) -> Iterable[Concept]:
-    for table in catalog.of_kind("terminology").values():
-        if table.adapted_from == entry.name and lang.covers(table.lang):
-            obo.add_translations(concepts, read_table(catalog.fetch(table), obo.TRANSLATIONS), lang)
-    return concepts.values()
-
-
-def _ontology(entry: catalog.Entry, lang: Language, _lexicon: Lexicon) -> Iterable[Concept]:
-    return _translated(obo.read_obo(catalog.fetch(entry), entry.title), entry, lang)
-
-
-def _diseases(entry: catalog.Entry, *columns: str) -> dict[str, Concept]:
-    """Read a table of cross-references whose columns are the id, the label and the reference."""
-    concepts: dict[str, Concept] = {}
-    for identifier, label, reference in map(dict.values, _rows(entry, *columns)):
-        if identifier not in concepts:
-            concepts[identifier] = Concept(entry.label, english=[label], kind="disease")
-        if reference.startswith("UMLS"):
-            concepts[identifier].cuis.append(reference.partition(":")[2])
-    return concepts
-
-
-def _disease_ontology(entry: catalog.Entry, lang: Language, _lexicon: Lexicon) -> Iterable[Concept]:
-    return _translated(_diseases(entry, "id", "label", "xref"), entry, lang)
-
-
-def _mondo(entry: catalog.Entry, _lang: Language, _lexicon: Lexicon) -> Iterable[Concept]:
-    return _diseases(entry, "subject_id", "subject_label", "object_id").values()
-
-
-def _drugbank(entry: catalog.Entry, _lang: Language, lexicon: Lexicon) -> Iterator[Concept]:
-    for row in _rows(entry, "common_name", "synonyms"):
-        synonyms = [name for name in row["synonyms"].split(" | ") if name]
-        lexicon.generics.add(match_key(row["common_name"]))
-        # The synonyms are English, Latin, Spanish and more, with nothing to tell which is which.
-        names = [Name(name, "no language tag") for name in synonyms]
-        yield Concept(entry.label, english=[row["common_name"], *synonyms], names=names, kind="drug")
-
-
-def _orange_book(entry: catalog.Entry, _lang: Language, lexicon: Lexicon) -> Iterator[Concept]:
+def orange_book_recipes() -> dict[str, Counter[str]]:
+    """For each trade name, its products' lists of ingredients, which semicolons part."""
+    entry = catalog.find("orange-book", "terminology")
     path = catalog.fetch(entry)
     with zipfile.ZipFile(path) as archive:
         rows = read_table(path, Layout(entry.title, ("trade_name", "ingredient")), data=archive.read("products.txt"))
     sold_as: dict[str, Counter[str]] = defaultdict(Counter)
     for row in rows:
         sold_as[row["trade_name"]][row["ingredient"].lower()] += 1
+    return sold_as
+
+
+def _rows(entry: catalog.CatalogEntry, *columns: str) -> list[Row]:
+    return read_table(catalog.fetch(entry), Layout(entry.title, columns))
+
+
+def _translated(concepts: dict[str, Concept], entry: catalog.CatalogEntry, lang: Language) -> Iterable[Concept]:
+    for table in catalog.of_kind("terminology").values():
+        if table.adapted_from == entry.name and lang.covers(table.lang):
+            obo.add_translations(concepts, read_table(catalog.fetch(table), obo.TRANSLATIONS), lang, table.lang)
+    return concepts.values()
+
+
+def _ontology(entry: catalog.CatalogEntry, lang: Language, _lexicon: Lexicon) -> Iterable[Concept]:
+    return _translated(obo.read_obo(catalog.fetch(entry), entry.title), entry, lang)
+
+
+def _diseases(entry: catalog.CatalogEntry, *columns: str) -> dict[str, Concept]:
+    """Read a table of cross-references whose columns are the id, the label and the reference."""
+    concepts: dict[str, Concept] = {}
+    for identifier, label, reference in map(dict.values, _rows(entry, *columns)):
+        if identifier not in concepts:
+            concepts[identifier] = Concept(entry.label, english=[label], kind=TermType.DISEASE)
+        if reference.startswith("UMLS"):
+            concepts[identifier].cuis.append(reference.partition(":")[2])
+    return concepts
+
+
+def _disease_ontology(entry: catalog.CatalogEntry, lang: Language, _lexicon: Lexicon) -> Iterable[Concept]:
+    return _translated(_diseases(entry, "id", "label", "xref"), entry, lang)
+
+
+def _mondo(entry: catalog.CatalogEntry, _lang: Language, _lexicon: Lexicon) -> Iterable[Concept]:
+    return _diseases(entry, "subject_id", "subject_label", "object_id").values()
+
+
+def _drugbank(entry: catalog.CatalogEntry, _lang: Language, lexicon: Lexicon) -> Iterator[Concept]:
+    for row in drugbank_rows():
+        synonyms = [name for name in row["synonyms"].split(" | ") if name]
+        lexicon.generics.add(match_key(row["common_name"]))
+        # The synonyms are English, Latin, Spanish and more, with nothing to tell which is which.
+        names = [Name(name, Doubt.UNTAGGED) for name in synonyms]
+        yield Concept(entry.label, english=[row["common_name"], *synonyms], names=names, kind=TermType.DRUG)
+
+
+def _orange_book(entry: catalog.CatalogEntry, _lang: Language, lexicon: Lexicon) -> Iterator[Concept]:
     ingredients: set[str] = set()
-    for trade_name, recipes in sold_as.items():
+    for trade_name, recipes in orange_book_recipes().items():
         lexicon.add_brand(trade_name, recipes.most_common(1)[0][0], entry.label)
         ingredients.update(part.strip() for recipe in recipes for part in recipe.split(";"))
     lexicon.generics.update(map(match_key, ingredients))
-    return (Concept(entry.label, english=[name], kind="drug") for name in sorted(ingredients))
+    return (Concept(entry.label, english=[name], kind=TermType.DRUG) for name in sorted(ingredients))

@@ -10,6 +10,8 @@ from srsadapt import files
 from srsadapt.terminology.model import Concept, Lexicon, Name, Query
 from srsadapt.text import match_key
 
+_CACHE_LAYOUT = 2
+
 # Gives the concepts, and notes any brands and generic names in the lexicon that it is handed.
 Reader = Callable[[Lexicon], Iterable[Concept]]
 
@@ -20,7 +22,8 @@ class Vocabulary:
     def __init__(self, label: str, read: Reader, key: object = None) -> None:
         self.label = label
         self.lexicon = Lexicon()
-        self._read, self._key = read, key
+        self.key = key
+        self._read = read
 
     @cached_property
     def concepts(self) -> list[Concept]:
@@ -44,16 +47,18 @@ class Vocabulary:
     @cached_property
     def _index(self) -> tuple[dict[str, list[int]], Callable[[int], Concept]]:
         """The numbers of each key's concepts, and the way from a number to its concept."""
-        if self._key is None:
+        if self.key is None:
             return self._indexed(), self.concepts.__getitem__
-        index, concepts, words, generics, brands = files.cached("vocabularies", self._key, self._to_cache)
+        stored = files.cached("vocabularies", (_CACHE_LAYOUT, self.key), self._to_cache)
+        index, concepts, words, generics, brands = stored
         self.lexicon.update(Lexicon(set(words), set(generics), brands))
         return index, cache(lambda number: _restored(concepts[number]))
 
     def look_up(self, queries: Sequence[Query]) -> Iterator[tuple[Query, list[Concept]]]:
         index, concept_at = self._index
         for query in queries:
-            by_cui, by_name = (map(concept_at, index.get(key, ())) for key in (query.cui, match_key(query.text)))
+            by_cui = map(concept_at, index.get(query.cui, ()))
+            by_name = map(concept_at, index.get(match_key(query.text), ()))
             yield query, [*by_cui, *(concept for concept in by_name if query.cui not in concept.cuis)]
 
 

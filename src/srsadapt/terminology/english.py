@@ -1,0 +1,31 @@
+"""Everyday English, as against medicine's own words."""
+
+from collections.abc import Mapping
+from functools import cache
+
+from srsadapt.text import words
+
+_PLURALS = (("itides", "itis"), ("ses", "sis"), ("ies", "y"), ("ae", "a"), ("s", ""))
+_SHORTEST_PLURAL = 5
+
+
+@cache
+def everyday_english() -> Mapping[str, int]:
+    """How often each word is said in 1.6 billion words of film subtitles. A rare word that is real counts 50."""
+    from spellchecker import SpellChecker
+
+    return SpellChecker().word_frequency.dictionary
+
+
+def singular(text: str) -> str:
+    """A guess at the singular of each word. It is only ever looked up, so a wrong guess finds nothing."""
+    return " ".join(map(_singular_word, words(text)))
+
+
+def _singular_word(word: str) -> str:
+    if len(word) < _SHORTEST_PLURAL or word.endswith(("ss", "is", "us")):
+        return word
+    for plural_ending, ending in _PLURALS:
+        if word.endswith(plural_ending):
+            return word.removesuffix(plural_ending) + ending
+    return word
