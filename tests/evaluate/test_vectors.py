@@ -1,6 +1,10 @@
 import gzip
+import importlib.util
+import json
 import pickle
 import struct
+import subprocess
+import sys
 import zipfile
 
 import numpy as np
@@ -10,7 +14,7 @@ from gensim.models.fasttext import load_facebook_vectors, save_facebook_model
 from support import extra, write, write_vec
 
 from srsadapt import InputError
-from srsadapt.vectors import embed, open_model, records, text_format
+from srsadapt.vectors import binary_records, load_model, text_format
 from srsadapt.vectors.ngrams import ngram_buckets
 
 WORDS = {"fever": [1, 0, 0.5], "náusea": [0, 1, 0.25], "tos": [-1, 2, 0], "熱": [3, 0, 1]}
@@ -20,17 +24,17 @@ BINARY = b"4 3\n" + b"".join(b"%b %b\n" % row for row in ROWS)
 
 
 def vectors_of(spec, terms, case="fold"):
-    return {term: vector.tolist() for term, vector in embed(open_model(spec), terms, case).known.items()}
+    return {term: vector.tolist() for term, vector in load_model(spec).look_up(terms, case=case).known.items()}
 
 
 def everything(spec):
-    blocks = [block.read(range(block.size)) for block in open_model(spec).blocks()]
+    blocks = [block.read(range(block.size)) for block in load_model(spec).blocks()]
     return [key for keys, _ in blocks for key in keys], np.concatenate([matrix for _, matrix in blocks])
 
 
 @pytest.fixture(params=[7, 1 << 20])
 def any_block_size(request, monkeypatch):
-    for module in (records, text_format):
+    for module in (binary_records, text_format):
         monkeypatch.setattr(module, "_BLOCK_BYTES", request.param)
 
 
@@ -95,7 +99,7 @@ def test_a_phrase_is_one_key_else_the_mean_of_its_words():
         "type",
     ]
     assert list(vectors_of(path, terms).values()) == [[9, 1], [2, 0], [1, 2], [7, 1], [5, 1], [1, 3], [1, 1]]
-    assert embed(open_model(path), terms).missing == {"heart burn": ["burn"], "zero": ["zero"], "type": ["type"]}
+    assert load_model(path).look_up(terms).missing == {"heart burn": ["burn"], "zero": ["zero"], "type": ["type"]}
 
 
 @pytest.mark.parametrize("content", [b"5 3\nn\xc3 9 9 9\n" + TEXT, b"5 3\nn\xc3 " + bytes(12) + BINARY[3:]])
@@ -146,7 +150,7 @@ def test_fasttext_vectors_equal_gensims_unseen_words_included(compressed, fastte
         with open(path, "rb") as file:  # noqa: PTH123
             path = write("model.gz", gzip.compress(file.read()))
     for spec in (path, reference):
-        found = embed(open_model(spec), ["niño", "a", "niñería", "Infecciones", "x"])
+        found = load_model(spec).look_up(["niño", "a", "niñería", "Infecciones", "x"])
         assert (list(found.known), list(found.with_subwords)) == (
             ["niño", "a"],
             ["niño", "a", "niñería", "Infecciones"],
@@ -185,7 +189,7 @@ def test_real_fasttext_files_equal_their_tools(name, shared):
     rows = dict(zip(*everything(path), strict=True))
     if name == "lee_fasttext.bin":
         del rows["</s>"]  # gensim gives it n-grams, and fastText does not
-    for word, vector in (rows | embed(open_model(path), ["infección", "преступлениях", "zzz"]).with_subwords).items():
+    for word, vector in (rows | load_model(path).look_up(["infección", "преступлениях", "zzz"]).with_subwords).items():
         assert vector == pytest.approx(reference[word], abs=1e-6)
 
 
@@ -194,7 +198,7 @@ def test_a_zip_of_several_models_is_refused():
         archive.writestr("50d.txt", TEXT)
         archive.writestr("100d.txt", TEXT)
     with pytest.raises(InputError, match=r"50d.txt, 100d.txt.*Unzip"):
-        open_model("models.zip")
+        load_model("models.zip")
 
 
 def test_the_compiled_reader_equals_pythons(monkeypatch):
@@ -208,3 +212,51 @@ def test_the_compiled_reader_equals_pythons(monkeypatch):
     assert everything(path)[0] == keys and everything(path)[1] == pytest.approx(matrix, rel=2e-7, abs=1e-15)
     with pytest.raises(InputError, match="where 2 belong"):
         everything(write("m.vec", "3 2\na 1 2\nb 1 2x\nc 1 2\n"))
+
+
+@pytest.mark.parametrize("mode", ["floret", "fasttext"])
+def test_floret_vectors_equal_florets_own(mode):
+    text = write("text.txt", "el niño tiene fiebre y 熱 alta\n" * 50)
+    settings = {"hashCount": 2, "bucket": 300, "dim": 6, "minn": 1, "maxn": 4, "epoch": 1, "thread": 1, "verbose": 0}
+    # In a process of its own: floret and fasttext cannot both be imported.
+    script = f"""import floret, json
+model = floret.train_unsupervised({str(text)!r}, mode={mode!r}, **{settings})
+model.save_model("model.bin")
+print(json.dumps({{word: model[word].tolist() for word in [*model.words, "niñería"]}}))"""
+    if not importlib.util.find_spec("floret"):
+        extra("floret")
+    expected = json.loads(subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout)
+    ours = dict(zip(*everything("model.bin"), strict=True)) | {"niñería": load_model("model.bin").embed("niñería")[0]}
+    assert list(ours) == list(expected)
+    assert np.array(list(ours.values())) == pytest.approx(np.array(list(expected.values())), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("keys", "term", "lang", "expected"),
+    [
+        (["masse", "maße"], "Maße", "de", "maße"),
+        (["Maße", "Masse"], "masse", "de", "Masse"),
+        (["strasse"], "Straße", "de", "strasse"),
+        (["ishal"], "İshal", None, "ishal"),
+        (["İshal"], "ishal", "tr", "İshal"),
+        (["i\u0307shal"], "İshal", "tr", "i\u0307shal"),
+        (["isirik", "isırık", "ısırık"], "Isırık", "tr", "ısırık"),
+        (["sir", "SIR"], "sır", "tr", "SIR"),
+        (["hiv"], "HIV", "tr", "hiv"),
+        (["心肌", "梗死", "心肌梗死"], "心肌梗死", "zh", "心肌梗死"),
+    ],
+)
+def test_case_follows_the_language(keys, term, lang, expected):
+    model = load_model({key: [1, place] for place, key in enumerate(keys)})
+    assert model.look_up([term], lang=lang).whole == {term: expected}
+
+
+def test_a_term_is_cut_as_the_models_text_was():
+    path = write_vec(
+        "m.vec", {"头痛": [1, 0], "发热": [0, 1], "ishal": [1, 1], "i\u0307shal": [2, 1], "ısırık": [3, 1]}
+    )
+    terms = ["头痛发热", "İshal", "Isırık"]
+    assert load_model(path).embed(terms, lang="tr").tolist() == [[0.5, 0.5], [1, 1], [3, 1]]
+    manifest = {"format": 1, "bytes": path.stat().st_size, "tokenizer": {"lowercase": True}}
+    write("m.vec.manifest.json", json.dumps(manifest))
+    assert load_model(path).embed(terms, lang="tr").tolist() == [[0, 0], [2, 1], [3, 1]]

@@ -6,10 +6,11 @@ import numpy as np
 
 from srsadapt.evaluate.nearest import nearest, with_vocabulary
 from srsadapt.stats.correlation import correlations
-from srsadapt.vectors import Model, WordModel, key_form
+from srsadapt.vectors import Casing, Model, WordModel
 
 _PROBES = 1_000
 _NEIGHBOURS = 10
+_EXACT = Casing(fold=False)
 
 
 def frequency_correlations(models: Sequence[Model]) -> list[float | None]:
@@ -18,19 +19,17 @@ def frequency_correlations(models: Sequence[Model]) -> list[float | None]:
     The models are of one corpus, and the same thousand words are used for all: evenly spread over the smallest
     vocabulary.
     """
-    readable = list(map(with_vocabulary, models))
-    smallest = min(map(_words, readable), key=len)
+    vocabularies = [with_vocabulary(model) for model in models]
+    smallest = min((list(vocabulary.labels()) for vocabulary in vocabularies), key=len)
     probes = smallest[:: max(1, len(smallest) // _PROBES)]
-    results = []
-    for model in readable:
-        rank = {word: place for place, word in enumerate(_words(model), 1)}
-        hits = list(model.fetch({key_form(word, False) for word in probes}, False).known.values())
-        own = [hit.key for hit in hits]
-        keys, _ = nearest(model, np.array([hit.vector for hit in hits]), own, False, _NEIGHBOURS)
-        around = [np.log([rank[key] for key in row if key is not None]).mean() for row in keys]
-        results.append(correlations([rank[key] for key in own], around)[1])
-    return results
+    return [_frequency_correlation(vocabulary, probes) for vocabulary in vocabularies]
 
 
-def _words(model: WordModel) -> list[str]:
-    return [word for block in model.blocks() for word in block.labels.split("\0")]
+def _frequency_correlation(model: WordModel, probes: list[str]) -> float | None:
+    rank = {word: place for place, word in enumerate(model.labels(), 1)}
+    hits = model.fetch(probes, _EXACT).known.values()
+    words = [hit.key for hit in hits]
+    neighbours = nearest(model, np.array([hit.vector for hit in hits]), words, _EXACT, _NEIGHBOURS).keys
+    mean_log_ranks = [np.log([rank[key] for key in row if key is not None]).mean() for row in neighbours]
+    _, spearman = correlations([rank[word] for word in words], mean_log_ranks)
+    return spearman

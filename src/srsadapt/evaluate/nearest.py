@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from srsadapt.errors import InputError
-from srsadapt.vectors import Model, WordModel, key_form, unit
+from srsadapt.vectors import Casing, Model, WordModel, unit
 
 _ROWS_AT_ONCE = 2_000
 
@@ -18,24 +18,24 @@ class Nearest(NamedTuple):
 
 
 def with_vocabulary(model: Model) -> WordModel:
-    if not isinstance(model, WordModel):
+    if model.vocabulary is None:
         raise InputError(
             f"{model.name} has no vocabulary to find neighbours in. Use a word2vec, GloVe or fastText model."
         )
-    return model
+    return model.vocabulary
 
 
-def nearest(model: WordModel, queries: np.ndarray, own_keys: Sequence[str], fold: bool, k: int) -> Nearest:
+def nearest(model: WordModel, queries: np.ndarray, own_keys: Sequence[str], casing: Casing, k: int) -> Nearest:
     """A query's own key, in any spelling that folds to it, is no neighbour. Ties go to the earlier row."""
     queries_of = defaultdict(list)
     for number, key in enumerate(own_keys):
-        queries_of[key_form(key, fold)].append(number)
+        queries_of[casing.form(key)].append(number)
     queries = unit(queries).astype(np.float32)
     best = np.full((len(queries), k), -np.inf, np.float32)
     keys = np.full((len(queries), k), None, object)
     for batch, (words, matrix) in enumerate(_batches(model)):
         cosines = queries @ unit(matrix).T
-        for column, key in enumerate(key_form("\0".join(words), fold).split("\0")):
+        for column, key in enumerate(casing.form("\0".join(words)).split("\0")):
             if key in queries_of:
                 cosines[queries_of[key], column] = -np.inf
         cosines[:, ~matrix.any(axis=1)] = -np.inf
@@ -45,11 +45,13 @@ def nearest(model: WordModel, queries: np.ndarray, own_keys: Sequence[str], fold
             floor = np.nextafter(np.partition(cosines, -k, axis=1)[:, -k], -np.inf)
         query, row = np.divmod(np.flatnonzero(cosines > floor[:, None]), len(words))
         changed = np.unique(query)
+        # Each changed query's k best so far and its new rows go into one list, sorted by query and then by cosine.
         owners = np.concatenate([np.repeat(changed, k), query])
         values = np.concatenate([best[changed].ravel(), cosines[query, row]])
         order = np.lexsort((-values, owners))
         top = order[np.searchsorted(owners[order], changed)[:, None] + np.arange(k)]
-        best[changed], keys[changed] = values[top], np.concatenate([keys[changed].ravel(), words[row]])[top]
+        best[changed] = values[top]
+        keys[changed] = np.concatenate([keys[changed].ravel(), words[row]])[top]
     return Nearest(keys, best)
 
 

@@ -16,7 +16,7 @@ from srsadapt.evaluate.term_types import Names, names_from
 from srsadapt.progress import log
 from srsadapt.records import NOT_IN_JSON, Record
 from srsadapt.text import match_key
-from srsadapt.vectors import Embedded, Model, ModelSpec, WordModel, embed, open_models, unit
+from srsadapt.vectors import Embedded, Model, Models, load_models, unit
 from srsadapt.version import __version__
 
 MAX_GROUPS = 1_000_000
@@ -51,7 +51,7 @@ class _Outcome(NamedTuple):
 
 
 def outliers(
-    models: ModelSpec,
+    models: Models,
     drugs: Names | None = None,
     *,
     curated: Names | None = None,
@@ -65,13 +65,13 @@ def outliers(
     """Score D-Rand (random outliers) and D-Manu (outliers from `curated`), or the saved `groups`."""
     if not 1 <= count <= MAX_GROUPS:
         raise InputError(f"The number of groups is from 1 to {MAX_GROUPS:,}, not {count}.")
-    opened = open_models(models)
+    opened = load_models(models)
     if groups and (drugs is not None or curated is not None):
         raise InputError("Saved groups are scored as they are. Give --groups, or --drugs and --outliers.")
     if groups:
         cases = outlier_groups.read_groups(groups)
         words = [word for group in cases for word in (group.outlier, *group.members)]
-        embedded = {model.name: embed(model, words, case) for model in opened}
+        embedded = {model.name: model.look_up(words, case=case) for model in opened}
         for name, found in embedded.items():
             if found.missing:
                 log.warning(
@@ -83,7 +83,9 @@ def outliers(
             "D-Manu": outlier_groups.curated_outliers(lang) if curated is None else names_from(curated),
         }
         names = drug_list(drugs)
-        embedded = {model.name: embed(model, [*names, *pools["D-Rand"], *pools["D-Manu"]], case) for model in opened}
+        embedded = {
+            model.name: model.look_up([*names, *pools["D-Rand"], *pools["D-Manu"]], case=case) for model in opened
+        }
         cases = _new_groups(opened, embedded, names, pools, count, seed)
     if save_groups:
         outlier_groups.write_groups(save_groups, cases)
@@ -100,7 +102,7 @@ def _new_groups(
     seed: int,
 ) -> list[Group]:
     """Only words that every model has are drawn, and a drug only if it is one key."""
-    whole = [embedded[m.name].as_one_key if isinstance(m, WordModel) else embedded[m.name].known for m in models]
+    whole = [embedded[m.name].whole for m in models]
     drugs = sorted(
         {match_key(name): name for name in names if "|" not in name and all(name in keys for keys in whole)}.values()
     )

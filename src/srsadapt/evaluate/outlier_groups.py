@@ -13,7 +13,7 @@ from srsadapt.errors import InputError, RowErrors
 from srsadapt.languages import language
 from srsadapt.tables import Layout, read_table, to_tsv
 from srsadapt.text import fold
-from srsadapt.vectors import Model, WordModel
+from srsadapt.vectors import Model
 
 GROUP_DRUGS = range(4, 9)
 _POOL = 5_000
@@ -40,7 +40,7 @@ def random_words(models: Sequence[Model], seed: int) -> list[str]:
     """
     sample: set[str] = set()
     for model in models:
-        blocks = model.blocks() if isinstance(model, WordModel) else ()
+        blocks = model.vocabulary.blocks() if model.vocabulary else ()
         words = (word for block in blocks for word in block.labels.split("\0") if len(word) > 2 and word.isalpha())
         sample.update(heapq.nsmallest(_POOL, words, key=lambda word: xxh3_64_intdigest(word.encode(), seed % 2**64)))
     return sorted(sample)

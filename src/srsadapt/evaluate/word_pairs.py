@@ -17,14 +17,14 @@ from srsadapt.stats import bootstrap
 from srsadapt.stats.contests import holm, winner
 from srsadapt.stats.correlation import MEASURES, correlations, p_value, why_undefined
 from srsadapt.text import fold
-from srsadapt.vectors import Embedded, ModelSpec, embed, open_models, unit
+from srsadapt.vectors import Embedded, Models, load_models, unit
 from srsadapt.version import __version__
 
 _WORST = 10
 
 
 def benchmark(
-    models: ModelSpec,
+    models: Models,
     datasets: files.Paths = (),
     *,
     lang: str | None = None,
@@ -45,14 +45,14 @@ def benchmark(
         raise InputError(f'oov is "skip" or "subword", not "{oov}".')
     if seed < 0:
         raise InputError(f"The seed is 0 or more, not {seed}.")
-    opened = open_models(models)
+    opened = load_models(models)
     sets = _named_apart(choose_sets(files.listed(datasets), lang, workspace))
     if find_types and not terminologies:
         sets = typed_by_default(sets)
     if drugs is not None or terminologies:
         sets = with_types(sets, drugs, files.listed(terminologies))
     terms = [side.text for pairs in sets for pair in pairs.pairs for side in pair.sides]
-    embedded = {model.name: embed(model, terms, case) for model in opened}
+    embedded = {model.name: model.look_up(terms, case=case, lang=sets[0].lang or lang) for model in opened}
     for name in (name for name, found in embedded.items() if terms and not found.known):
         log.warning("%s has none of the terms. Is it a model of this language? See --lang and --case.", name)
     if oov == "subword" and (plain := [n for n, e in embedded.items() if e.with_subwords is None and e.missing]):
@@ -82,7 +82,10 @@ class _Scorer:
         numbers: dict[str, int] = {}
         sides = [numbers.setdefault(fold(side.text), len(numbers)) for pair in pairs.pairs for side in pair.sides]
         self._terms = np.array(sides, int).reshape(-1, 2)
-        self._cosines = {name: self._cosines_of(found.vectors(oov)) for name, found in embedded.items()}
+        self._cosines = {
+            name: self._cosines_of(found.every_vector if oov == "subword" else found.known)
+            for name, found in embedded.items()
+        }
         self._shared: np.ndarray = ~np.isnan(np.sum(list(self._cosines.values()), axis=0))
         self._defined = [
             n for n, c in self._cosines.items() if not why_undefined(c[self._shared], self._scores[self._shared])

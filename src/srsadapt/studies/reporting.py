@@ -18,12 +18,12 @@ from srsadapt.report import evaluation_tables, plots
 from srsadapt.report.page import Picture, Section, html_path, write_page
 from srsadapt.report.table import Table
 from srsadapt.studies.plotting import LABELS
-from srsadapt.vectors import Model, ModelSpec, WordModel, open_models
+from srsadapt.vectors import Model, Models, load_models
 
 
-def write_report(models: ModelSpec, output: files.PathLike, datasets: files.Paths = (), **options: Any) -> Benchmark:
+def write_report(models: Models, output: files.PathLike, datasets: files.Paths = (), **options: Any) -> Benchmark:
     """Run `benchmark` with these options, then coherence, outliers and the map, and write them as one HTML file."""
-    path, opened = html_path(output), open_models(models)
+    path, opened = html_path(output), load_models(models)
     result, sections = evaluate_all(opened, datasets, **options)
     write_page(path, "Embedding report", sections)
     return (
@@ -50,7 +50,7 @@ def evaluate_all(models: list[Model], datasets: files.Paths, **options: Any) -> 
         )
 
     drugs = cache(partial(_drugs, options.get("drugs"), result, lang))
-    with_words = [model for model in models if isinstance(model, WordModel)] or models
+    with_words = [model for model in models if model.vocabulary] or models
     sections += [
         _section("Map of the concepts", concept_map),
         _section("Coherence", lambda: evaluation_tables.coherence_table(coherence(with_words, drugs(), case=case))),

@@ -13,8 +13,7 @@ from srsadapt.pairs import PairSet, choose_sets
 from srsadapt.progress import log
 from srsadapt.records import Record
 from srsadapt.training.tokens import END, corpus_files, count_tokens
-from srsadapt.vectors import WordModel, embed
-from srsadapt.vectors.model import Block
+from srsadapt.vectors import Block, WordModel
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ def corpus_stats(
     coverage = []
     for pairs in sets:
         terms = {side.text for pair in pairs.pairs for side in pair.sides}
-        missing = embed(model, terms).missing
+        missing = model.look_up(terms, lang=pairs.lang or lang).missing
         gaps = [{word for side in pair.sides for word in missing.get(side.text, ())} for pair in pairs.pairs]
         by_use = dict(Counter(word for gap in gaps for word in sorted(gap)).most_common())
         coverage.append(

@@ -11,13 +11,18 @@ import numpy as np
 
 from srsadapt import files, progress
 from srsadapt.errors import InputError
-from srsadapt.vectors.model import MAX_DIMENSIONS, Block, Found, Hit, Subwords, WordModel, decode_keys, key_form
+from srsadapt.vectors.binary_records import scan_records
+from srsadapt.vectors.keys import Casing, decode_keys
+from srsadapt.vectors.lookup import Found, Hit
+from srsadapt.vectors.model import Subwords
 from srsadapt.vectors.ngrams import ngram_buckets
-from srsadapt.vectors.records import scan_records
+from srsadapt.vectors.word_model import MAX_DIMENSIONS, Block, WordModel, first_bytes
 
 MAGIC = struct.pack("<i", 793712314)
 SETTINGS = struct.Struct("<12id")
 _SUPERVISED = 3
+_NEWEST_VERSION = 12
+_ENTRY_BYTES = 9  # after each word of the dictionary: its count and its kind
 
 
 class Settings(NamedTuple):
@@ -36,12 +41,21 @@ class Settings(NamedTuple):
     sampling: float
 
 
-def is_fasttext(head: bytes) -> bool:
-    """The oldest files have no magic number, and start with their settings."""
-    if head.startswith(MAGIC) or len(head) < SETTINGS.size:
-        return head.startswith(MAGIC)
-    settings = Settings(*SETTINGS.unpack_from(head))
+def open_fasttext(path: Path) -> "FastTextVectors | None":
+    head = first_bytes(path, SETTINGS.size)
+    return FastTextVectors(path) if head.startswith(MAGIC) or _starts_with_settings(head) else None
+
+
+def _starts_with_settings(head: bytes) -> bool:
+    """The oldest files have no magic number."""
+    if len(head) < SETTINGS.size:
+        return False
+    settings = Settings._make(SETTINGS.unpack_from(head))
     return 0 < settings.dim <= MAX_DIMENSIONS and settings.loss in (1, 2, 3, 4) and settings.model in (1, 2, 3)
+
+
+def unpack(file: IO[bytes], layout: str) -> tuple:
+    return struct.unpack(layout, file.read(struct.calcsize(layout)))
 
 
 class _Layout(NamedTuple):
@@ -61,24 +75,31 @@ class FastTextVectors(WordModel):
             yield Block(decode_keys(labels[:-1]), partial(self._read, labels, start))
             start += labels.count(b"\0")
 
-    def fetch(self, keys: Collection[str], fold: bool, unseen: Collection[str] = ()) -> Found:
-        rows: dict[str, tuple[int, str]] = {}
-        for start, block, picks in self.candidates(keys, fold):
+    def fetch(self, words: Collection[str], casing: Casing, to_build: Collection[str] = ()) -> Found:
+        """Known and unseen words are worked out together, so that a compressed file is passed through only once."""
+        keys, rows = [], []
+        for start, block, picks in self.candidates(words, casing):
             labels = block.labels.split("\0")
-            for pick in picks:
-                if (key := key_form(labels[pick], fold)) in keys:
-                    rows.setdefault(key, (start + pick, labels[pick]))
-        others = [word for word in unseen if key_form(word, fold) not in rows]
-        words = [word.encode(errors="surrogateescape") for word in (*(word for _, word in rows.values()), *others)]
-        vectors = self._vectors(words, [row for row, _ in rows.values()], self._seek_rows)
-        known = {key: Hit(word, vector) for (key, (_, word)), vector in zip(rows.items(), vectors, strict=False)}
-        composed = {word: vector for word, vector in zip(others, vectors[len(rows) :], strict=True) if vector.any()}
-        return Found(known, composed if self._layout.settings.longest and self._layout.settings.buckets else None)
+            keys += [labels[pick] for pick in picks]
+            rows += [start + pick for pick in picks]
+        places = casing.match(words, keys)
+        unseen = [word for word in to_build if word not in places]
+        encoded = [word.encode(errors="surrogateescape") for word in (*keys, *unseen)]
+        vectors = self._vectors(encoded, rows, self._seek_rows)
+        known = {word: Hit(keys[place], vectors[place]) for word, place in places.items()}
+        if not self._has_ngrams:
+            return Found(known)
+        built = zip(unseen, vectors[len(keys) :], strict=True)
+        return Found(known, {word: vector for word, vector in built if vector.any()})
+
+    @property
+    def _has_ngrams(self) -> bool:
+        return bool(self._layout.settings.longest and self._layout.settings.buckets)
 
     def subwords(self) -> Subwords | None:
-        settings = self._layout.settings
-        if not (settings.longest and settings.buckets):
+        if not self._has_ngrams:
             return None
+        settings = self._layout.settings
         return Subwords(settings.shortest, settings.longest, self._matrix[self._layout.words :])
 
     def _read(self, labels: bytes, start: int, picks: Sequence[int]) -> tuple[list[str], np.ndarray]:
@@ -90,18 +111,22 @@ class FastTextVectors(WordModel):
     def _vectors(
         self, words: list[bytes], own_rows: list[int], load: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
     ) -> np.ndarray:
-        """The mean of each word's n-gram rows and, for the first `own_rows` words, its own. Zero if it has none."""
-        settings = self._layout.settings
-        owners, buckets = ngram_buckets(words, settings.shortest, settings.longest, settings.buckets)
-        owners = np.concatenate([np.arange(len(own_rows)), owners])
-        order = np.argsort(owners, kind="stable")
-        matrix, places = load(np.concatenate([np.array(own_rows, np.int64), self._layout.words + buckets])[order])
+        """The mean of each word's rows, or zero if it has none. `own_rows` are those of the first words."""
+        owners, rows = self._rows_of(words, own_rows)
+        matrix, places = load(rows[np.argsort(owners, kind="stable")])
         ends = np.cumsum(np.bincount(owners, minlength=len(words))).tolist()
-        vectors = np.zeros((len(words), settings.dim), np.float32)
+        vectors = np.zeros((len(words), self._layout.settings.dim), np.float32)
         for vector, start, end in zip(vectors, [0, *ends], ends, strict=False):
             if end > start:
                 vector[:] = np.add.reduce(matrix[places[start:end]]) * np.float32(1 / (end - start))
         return vectors
+
+    def _rows_of(self, words: list[bytes], own_rows: list[int]) -> tuple[np.ndarray, np.ndarray]:
+        """For every row that goes into some word's vector: the word's index, and the row."""
+        settings = self._layout.settings
+        owners, buckets = ngram_buckets(words, settings.shortest, settings.longest, settings.buckets)
+        rows = np.concatenate([np.array(own_rows, np.int64), self._layout.words + buckets])
+        return np.concatenate([np.arange(len(own_rows)), owners]), rows
 
     def _seek_rows(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """In file order, which a compressed file needs. A memory map would count far more as resident."""
@@ -137,45 +162,53 @@ class FastTextVectors(WordModel):
                 raise self.damaged("it is cut short") from None
 
     def _read_layout(self, file: IO[bytes]) -> _Layout:
-        def unpack(layout: str) -> tuple:
-            return struct.unpack(layout, file.read(struct.calcsize(layout)))
-
-        head = file.read(8)
-        modern = head.startswith(MAGIC)
-        version = struct.unpack("<ii", head)[1] if modern else 0
-        settings = Settings(
-            *SETTINGS.unpack(file.read(SETTINGS.size) if modern else head + file.read(SETTINGS.size - 8))
-        )
+        has_magic = file.read(len(MAGIC)) == MAGIC
+        if has_magic:
+            (version,) = unpack(file, "<i")
+            settings = self._read_settings(file)
+            entries, words, classes, _tokens, pruned = unpack(file, "<iiiqq")
+        else:
+            file.seek(0)
+            version, pruned = 0, -1
+            settings = self._read_settings(file)
+            entries, words, classes, _tokens = unpack(file, "<iiiq")
         if version == 11 and settings.model == _SUPERVISED:
             settings = settings._replace(longest=0)  # as fastText does: those models had no n-grams
-        size, words, classes, _tokens, pruned = unpack("<iiiqq") if modern else (*unpack("<iiiq"), -1)
-        if not (
-            0 < settings.dim <= MAX_DIMENSIONS
-            and 0 < words <= size
-            and settings.buckets >= 0
-            and version <= 12
-            and pruned < 2**31
-        ):
+        has_sane_sizes = 0 < settings.dim <= MAX_DIMENSIONS and 0 < words <= entries and settings.buckets >= 0
+        if not has_sane_sizes or version > _NEWEST_VERSION or pruned >= 2**31:
             raise self.damaged("its header is not one that fastText writes")
-        labels, left, rest = [], words, b""
-        for rest, keys in scan_records(file, b"\0", 9, size):  # noqa: B007
-            if keys[:left]:
-                labels.append(b"".join(keys[:left]))
-            left, size = max(0, left - len(keys)), size - len(keys)
-        if size:
-            raise self.damaged("it is cut short")
-        file.seek(file.tell() - len(rest) + 8 * max(0, pruned))
-        if modern and unpack("<?")[0]:
+
+        labels = self._read_words(file, entries, words)
+        file.seek(file.tell() + 8 * max(0, pruned))
+        flag_bytes = 1 if has_magic else 0  # before each matrix, a byte says whether it is quantised
+        if file.read(flag_bytes) == b"\1":
             raise InputError(
                 f"{self.name} is a quantised fastText model (.ftz). Use the .bin or .vec that it was made from."
             )
-        if unpack("<qq") != (words + settings.buckets, settings.dim):
+        input_rows = words + settings.buckets
+        if unpack(file, "<qq") != (input_rows, settings.dim):
             raise self.damaged("its matrix does not have the size that its header gives")
         matrix = file.tell()
-        file.seek(matrix + 4 * settings.dim * (words + settings.buckets) + modern)
-        rows, columns = unpack("<qq")
-        if not (0 <= rows <= words + settings.buckets + classes and columns in (0, settings.dim)):
+        file.seek(matrix + 4 * settings.dim * input_rows + flag_bytes)
+        rows, columns = unpack(file, "<qq")
+        if not (0 <= rows <= input_rows + classes and columns in (0, settings.dim)):
             raise self.damaged("its output matrix does not have the size that its header gives")
         file.seek(file.tell() + 4 * rows * columns - 1)
-        unpack("<b")
+        unpack(file, "<b")  # raises if the last byte is not there
         return _Layout(settings, labels, words, matrix)
+
+    def _read_settings(self, file: IO[bytes]) -> Settings:
+        return Settings._make(unpack(file, SETTINGS.format))
+
+    def _read_words(self, file: IO[bytes], entries: int, words: int) -> list[bytes]:
+        """The dictionary's words, which come before a classifier's labels. The file is left at the dictionary's end."""
+        labels, seen = [], 0
+        for data, keys in scan_records(file, b"\0", _ENTRY_BYTES, entries):
+            if not keys:
+                file.seek(file.tell() - len(data))
+            elif seen < words:
+                labels.append(b"".join(keys[: words - seen]))
+            seen += len(keys)
+        if seen < entries:
+            raise self.damaged("it is cut short")
+        return labels

@@ -1,81 +1,108 @@
-"""From a term to its vector: the phrase as one key, else the mean of its words' vectors as stored."""
+"""From a term to its vector in a vocabulary: the phrase as one key, else the mean of its words' vectors as stored."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from srsadapt.errors import InputError
-from srsadapt.text import Tokenizer
-from srsadapt.vectors.encoder import Encoder
-from srsadapt.vectors.model import Hit, Model, WordModel, key_form
+from srsadapt.text import Tokenizer, has_unspaced_script, lower
+from srsadapt.vectors.keys import Case, Casing, case_named
+from srsadapt.vectors.model import Embedded, Model
 
-_AS_WRITTEN = Tokenizer(lowercase=False)
-
-
-@dataclass
-class Embedded:
-    known: dict[str, np.ndarray] = field(default_factory=dict)  # terms whose words are all in the vocabulary
-    with_subwords: dict[str, np.ndarray] | None = None  # those, and the terms that n-grams complete
-    missing: dict[str, list[str]] = field(default_factory=dict)  # the other terms' unknown words
-    as_one_key: dict[str, Hit] = field(default_factory=dict)
-
-    def vectors(self, oov: str) -> dict[str, np.ndarray]:
-        return self.with_subwords if oov == "subword" and self.with_subwords is not None else self.known
+if TYPE_CHECKING:
+    from srsadapt.vectors.word_model import WordModel
 
 
-def folds(case: str) -> bool:
-    if case not in ("fold", "exact"):
-        raise InputError(f'The case is "fold" or "exact", not "{case}".')
-    return case == "fold"
+class Hit(NamedTuple):
+    key: str  # as the model spells it
+    vector: np.ndarray
 
 
-def phrase_keys(term: str, model: Model, fold: bool) -> list[str]:
-    """The keys under which a model may hold a whole term."""
-    tokenizer = model.tokenizer or _AS_WRITTEN
-    written = tokenizer.normalize(term)
-    forms = (written, written.replace(" ", "_"), "_".join(tokenizer(term)))
-    return [key_form(form, fold) for form in dict.fromkeys(forms) if form]
+class Found(NamedTuple):
+    known: dict[str, Hit]  # by the word that was asked for
+    built: dict[str, np.ndarray] | None = None  # unseen words, from a model that has n-grams
 
 
-def embed(model: Model, terms: Iterable[str], case: str = "fold") -> Embedded:
-    fold, terms = folds(case), list(dict.fromkeys(terms))
-    if isinstance(model, Encoder):
-        return Embedded(dict(zip(terms, model.encode([term.lower() if fold else term for term in terms]), strict=True)))
-    assert isinstance(model, WordModel)
-    tokenizer = model.tokenizer or Tokenizer(lowercase=fold)
-    # Another tool may have kept "crohn's" whole, so a word is tried as it stands before it is cut into tokens.
-    pieces = {word: tokenizer(word) for term in terms for word in tokenizer.normalize(term).split()}
-    tokens = {token for found in pieces.values() for token in found}
-    whole = {term: phrase_keys(term, model, fold) for term in terms}
-    keys = {key_form(word, fold) for word in (*pieces, *tokens)}.union(*whole.values())
-    known, composed = model.fetch(keys, fold, sorted(tokens))
-    if broken := [hit.key for hit in known.values() if not np.isfinite(hit.vector).all()]:
-        raise model.damaged(f'the vector of "{broken[0]}" holds NaN or infinity')
-    known = {key: hit for key, hit in known.items() if hit.vector.any()}  # a zero vector has no direction
+class _Cut(NamedTuple):
+    """One spelling of a term, cut as the model's training text was."""
 
-    result = Embedded(with_subwords=None if composed is None else {})
-    for term in terms:
-        if hit := next((known[key] for key in whole[term] if key in known), None):
-            result.as_one_key[term] = hit
-            words, vectors = [hit.key], [hit.vector]
-        else:
-            written = tokenizer.normalize(term).split()
-            words = [part for word in written for part in ([word] if key_form(word, fold) in known else pieces[word])]
-            vectors = [known[key].vector for word in words if (key := key_form(word, fold)) in known]
-        unknown = [] if hit else [word for word in words if key_form(word, fold) not in known]
-        vectors += [composed[word] for word in unknown if composed and word in composed]
-        mean = np.array(vectors, float).mean(axis=0) if words and len(vectors) == len(words) else np.zeros(1)
-        if mean.any() and result.with_subwords is not None:
-            result.with_subwords[term] = mean
-        if mean.any() and not unknown:
-            result.known[term] = mean
-        else:
+    whole_keys: list[str]  # under which the model may hold the whole term
+    words: list[tuple[str, list[str]]]  # what stands between spaces, each with its tokens
+
+    def parts(self, known: Mapping[str, Hit]) -> list[str]:
+        """One key if the model has it. Another tool may have kept "crohn's" whole, so a word goes before its tokens."""
+        for key in self.whole_keys:
+            if key in known:
+                return [key]
+        parts = []
+        for word, tokens in self.words:
+            parts += [word] if word in known else tokens
+        return parts
+
+
+def casing_of(model: Model, case: Case | str, lang: str | None) -> Casing:
+    """The model's own language sets the rules of case, and else that of the terms."""
+    own_lang = model.tokenizer.lang if model.tokenizer else None
+    return Casing(fold=case_named(case) is Case.FOLD, lang=own_lang or lang or model.lang)
+
+
+def look_up_terms(model: "WordModel", terms: Iterable[str], case: Case | str, lang: str | None) -> Embedded:
+    casing = casing_of(model, case, lang)
+    tokenizer = model.tokenizer or Tokenizer(lowercase=casing.fold, lang=casing.lang)
+    cuts = {term: [_cut(text, tokenizer) for text in _spellings(term, tokenizer, casing)] for term in terms}
+    every_cut = [cut for alternatives in cuts.values() for cut in alternatives]
+    tokens = {token for cut in every_cut for _, word_tokens in cut.words for token in word_tokens}
+    words = {word for cut in every_cut for word, _ in cut.words}
+    whole_keys = {key for cut in every_cut for key in cut.whole_keys}
+
+    found = model.fetch(tokens | words | whole_keys, casing, sorted(tokens))
+    known = _usable(model, found.known)
+    result = Embedded(with_subwords=None if found.built is None else {})
+    for term, alternatives in cuts.items():
+        # The first spelling wins unless a later one leaves fewer words unknown.
+        cut = min(alternatives, key=lambda cut: sum(part not in known for part in cut.parts(known)))
+        parts = cut.parts(known)
+        unknown = [part for part in parts if part not in known]
+        vector = _mean(parts, known, found.built or {})
+        if vector is not None and result.with_subwords is not None:
+            result.with_subwords[term] = vector
+        if vector is None or unknown:
             result.missing[term] = unknown or [term]
+            continue
+        result.known[term] = vector
+        if len(parts) == 1 and parts[0] in cut.whole_keys:
+            result.whole[term] = known[parts[0]].key
     return result
 
 
-def unit(vectors: np.ndarray) -> np.ndarray:
-    """Each row at length one. A zero row stays zero."""
-    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
-    return np.asarray(vectors / np.where(lengths > 0, lengths, 1))
+def _spellings(term: str, tokenizer: Tokenizer, casing: Casing) -> list[str]:
+    """The term as written, and then its other lower-case forms. Only Turkish and its kin have any, through their I."""
+    if not tokenizer.lowercase:
+        return [term]
+    forms = dict.fromkeys([lower(term, casing.lang), lower(term), term.lower()])
+    return [term, *(form for form in forms if form != tokenizer.lower(term))]
+
+
+def _cut(text: str, tokenizer: Tokenizer) -> _Cut:
+    written, tokens = tokenizer.normalize(text), tokenizer(text)
+    whole_keys = [written, written.replace(" ", "_"), "_".join(tokens)]
+    if has_unspaced_script(text):
+        whole_keys.append("".join(tokens))
+    words = [(word, tokenizer(word)) for word in written.split()]
+    return _Cut([key for key in dict.fromkeys(whole_keys) if key], words)
+
+
+def _usable(model: "WordModel", hits: Mapping[str, Hit]) -> dict[str, Hit]:
+    """Without the zero vectors, which have no direction."""
+    for hit in hits.values():
+        if not np.isfinite(hit.vector).all():
+            raise model.damaged(f'the vector of "{hit.key}" holds NaN or infinity')
+    return {word: hit for word, hit in hits.items() if hit.vector.any()}
+
+
+def _mean(parts: list[str], known: Mapping[str, Hit], built: Mapping[str, np.ndarray]) -> np.ndarray | None:
+    if not parts or not all(part in known or part in built for part in parts):
+        return None
+    vectors = [known[part].vector if part in known else built[part] for part in parts]
+    mean: np.ndarray = np.add.reduce(np.array(vectors, float)) / len(vectors)
+    return mean if mean.any() else None

@@ -1,90 +1,126 @@
-"""What every model format gives."""
+"""What every model gives, and the abilities that only some have."""
 
-import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
 from srsadapt.errors import InputError
-from srsadapt.text import Tokenizer
+from srsadapt.text import Tokenizer, clean
+from srsadapt.vectors.keys import Case
 
-MAX_DIMENSIONS = 100_000
-# A path, "hf:NAME", a gensim model or KeyedVectors, or a model that is already open.
-ModelSpec = Any
-
-
-class Hit(NamedTuple):
-    key: str  # as the model spells it
-    vector: np.ndarray
+if TYPE_CHECKING:
+    from srsadapt.vectors.word_model import WordModel
 
 
-class Found(NamedTuple):
-    known: dict[str, Hit]  # by `key_form`
-    composed: dict[str, np.ndarray] | None = None  # unseen words, from a model that has n-grams
+@dataclass
+class Embedded:
+    """Some terms' vectors in one model, and why the others have none."""
+
+    known: dict[str, np.ndarray] = field(default_factory=dict)  # terms whose words are all in the vocabulary
+    with_subwords: dict[str, np.ndarray] | None = None  # those, and the terms that n-grams complete
+    missing: dict[str, list[str]] = field(default_factory=dict)  # the other terms' unknown words
+    whole: dict[str, str] = field(default_factory=dict)  # the terms that the model takes in one piece, and its key
+
+    @property
+    def every_vector(self) -> dict[str, np.ndarray]:
+        return self.known if self.with_subwords is None else self.with_subwords
 
 
 class Subwords(NamedTuple):
+    """A model's character n-grams, hashed as fastText hashes them."""
+
     shortest: int
     longest: int
     rows: np.ndarray  # one a bucket
 
 
-class Block(NamedTuple):
-    """Consecutive rows. Their numbers are parsed only on request."""
+class Context(Protocol):
+    """The ability to give a word a vector that depends on its sentence."""
 
-    labels: str  # each row's key, at least up to its first space, with a NUL between them
-    read: Callable[[Sequence[int]], tuple[list[str], np.ndarray]]  # the whole keys and vectors of these rows
-
-    @property
-    def size(self) -> int:
-        return self.labels.count("\0") + 1
+    def embed_words(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        """For each sentence, a row for each of its words."""
 
 
-def key_form(text: str, fold: bool) -> str:
-    """The form in which a model's key and a term's word are compared."""
-    return unicodedata.normalize("NFC", text.casefold() if fold else text).replace("\xa0", " ").replace("’", "'")
+class Model(ABC):
+    """An embedding model, as `load_model` gives it.
 
+    Attributes:
+        name: What results call it.
+        spec: The text with which `load_model` opens it again. Empty for an object in memory.
+        lang: The language of its training text, if its manifest says.
+        tokenizer: The one that cut its training text, if its manifest says.
+    """
 
-def decode_keys(data: bytes) -> str:
-    """Published models hold words that are cut inside a character. Those stay distinct, and match no term."""
-    return data.decode("utf-8", "surrogateescape")
-
-
-class Model:
     name = ""
-    identity = ""  # changes when the vectors do
-    tokenizer: Tokenizer | None = None  # the one that it was trained with, if a manifest says
+    spec = ""
+    lang: str | None = None
+    tokenizer: Tokenizer | None = None
+    identity = ""  # changes when its files do, and costs nothing to ask for
 
+    def embed(self, terms: Iterable[str] | str, *, case: Case | str = "fold", lang: str | None = None) -> np.ndarray:
+        """The terms' vectors, as `benchmark` finds them. A model with n-grams builds the words that it lacks.
 
-class WordModel(Model, ABC):
-    """A model with a vocabulary, most frequent word first."""
+        Args:
+            terms: Words or phrases.
+            case: "fold" to ignore capitals, or "exact".
+            lang: The terms' language, whose rules of case apply.
+
+        Returns:
+            A row for each term. A term that the model does not know has a row of zeros.
+
+        Example:
+            >>> from srsadapt import load_model
+            >>> load_model({"heart": [2, 0], "attack": [0, 4]}).embed(["Heart attack", "gout"]).tolist()
+            [[1.0, 2.0], [0.0, 0.0]]
+        """
+        cleaned = [clean(term) for term in ([terms] if isinstance(terms, str) else terms)]
+        vectors = self.look_up(cleaned, case=case, lang=lang).every_vector
+        matrix = np.zeros((len(cleaned), self.dim), np.float32)
+        for row, term in enumerate(cleaned):
+            if term in vectors:
+                matrix[row] = vectors[term]
+        return matrix
 
     @abstractmethod
-    def blocks(self) -> Iterator[Block]:
-        """Every row in order. Raises at the end if the file turns out not to be whole."""
+    def look_up(self, terms: Iterable[str], *, case: Case | str = "fold", lang: str | None = None) -> Embedded:
+        """Like `embed`, but by term, and with the words that are missing."""
 
-    def fetch(self, keys: Collection[str], fold: bool, unseen: Collection[str] = ()) -> Found:
-        """The first row for each of `keys`, which are in `key_form`. `unseen` are the words to build from n-grams."""
-        known: dict[str, Hit] = {}
-        for _, block, rows in self.candidates(keys, fold):
-            for key, vector in zip(*block.read(rows), strict=True):
-                known.setdefault(key_form(key, fold), Hit(key, vector))
-        return Found({key: hit for key, hit in known.items() if key in keys})
+    @property
+    @abstractmethod
+    def dim(self) -> int:
+        """The length of a vector."""
+
+    @property
+    def digest(self) -> str:
+        """A short name for its weights, the same on any machine. Empty if they cannot be seen."""
+        return ""
+
+    @property
+    def settings(self) -> dict[str, str]:
+        """What moves its vectors apart from its weights: pooling, prefix, revision."""
+        return {}
+
+    @property
+    def vocabulary(self) -> "WordModel | None":
+        """Its words, if it has a list of them."""
+        return None
 
     def subwords(self) -> Subwords | None:
         """Its n-gram vectors, if it has any."""
         return None
 
-    def candidates(self, keys: Collection[str], fold: bool) -> Iterator[tuple[int, Block, list[int]]]:
-        wanted = {*keys, *(key.partition(" ")[0] for key in keys)}
-        start = 0
-        for block in self.blocks():
-            labels = key_form(block.labels, fold).split("\0")
-            if not wanted.isdisjoint(labels):
-                yield start, block, [row for row, label in enumerate(labels) if label in wanted]
-            start += len(labels)
+    def context(self) -> Context | None:
+        """Its vectors for words in a sentence, if it is a transformer."""
+        return None
 
     def damaged(self, problem: str) -> InputError:
         return InputError(f"{self.name}: {problem}. Nothing was scored. Download, copy or save the model again.")
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Each row at length one. A zero row stays zero."""
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
+    return np.asarray(vectors / np.where(lengths > 0, lengths, 1))

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 END_OF_SENTENCE = b"</s>"  # fastText's own token, which has no n-grams
+_FNV_OFFSET = 2166136261
+_FNV_PRIME = np.uint32(16777619)
 
 
 def ngram_buckets(words: Sequence[bytes], shortest: int, longest: int, buckets: int) -> tuple[np.ndarray, np.ndarray]:
@@ -20,19 +22,21 @@ def ngram_buckets(words: Sequence[bytes], shortest: int, longest: int, buckets: 
     word_of = np.searchsorted(np.cumsum([len(word) for word in marked]), starts, side="right")
     following = np.searchsorted(word_of, word_of, side="right") - np.arange(len(starts))  # characters to the word's end
 
+    # All n-grams grow together, a character at a time. `first` holds the first character of each that still fits.
     first = np.arange(len(starts))
-    hashes = np.full(len(starts), 2166136261, np.uint32)
+    hashes = np.full(len(starts), _FNV_OFFSET, np.uint32)
     owners, found = [np.empty(0, np.int64)], [np.empty(0, np.uint32)]
     for length in range(1, min(longest, int(following.max(initial=0))) + 1):
         fits = following[first] >= length
         first, hashes = first[fits], hashes[fits]
         last = first + length - 1
         for byte in range(int(sizes[last].max())):
-            has = np.flatnonzero(sizes[last] > byte) if byte else slice(None)
-            hashes[has] = (hashes[has] ^ signed[starts[last[has]] + byte]) * np.uint32(16777619)
+            with_byte = np.flatnonzero(sizes[last] > byte) if byte else slice(None)
+            hashes[with_byte] = (hashes[with_byte] ^ signed[starts[last[with_byte]] + byte]) * _FNV_PRIME
         if length >= shortest:
-            # A lone < or > is no n-gram.
-            keep = (following[first] > 1) & (following[first - 1] > 1) if length == 1 else np.ones(len(first), bool)
+            keep = np.ones(len(first), bool)
+            if length == 1:  # a lone < or > is no n-gram
+                keep = (following[first] > 1) & (following[first - 1] > 1)
             owners.append(word_of[first[keep]])
             found.append(hashes[keep])
     owner = np.concatenate(owners)

@@ -1,110 +1,184 @@
-"""Telling a model's format from its content."""
+"""From whatever the user gives as a model to a `Model`."""
 
+import copy
+import numbers
 import os
-import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
 
 from srsadapt import files
 from srsadapt.errors import InputError
-from srsadapt.manifests import tokenizer_of
-from srsadapt.vectors.encoder import Encoder
-from srsadapt.vectors.fasttext_binary import FastTextVectors, is_fasttext
-from srsadapt.vectors.keyed import GensimVectors
-from srsadapt.vectors.model import MAX_DIMENSIONS, Model, ModelSpec
-from srsadapt.vectors.text_format import BOM, MAX_ROW_BYTES, TextVectors, count_numbers
-from srsadapt.vectors.word2vec_binary import BinaryVectors
-
-_HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,18})\s*")
-_PICKLE = re.compile(rb"\x80[\x02-\x05]")
+from srsadapt.manifests import read_manifest, tokenizer_of
+from srsadapt.vectors.encoder import FunctionEncoder
+from srsadapt.vectors.formats import open_stored
+from srsadapt.vectors.huggingface import TransformerEncoder, is_sentence_transformer
+from srsadapt.vectors.in_memory import ArrayVectors, GensimVectors
+from srsadapt.vectors.model import Model
+from srsadapt.vectors.specs import ParsedSpec
 
 
-def open_model(spec: ModelSpec) -> Model:
+class HasEncode(Protocol):
+    def encode(self, texts: Any, /) -> Any: ...
+
+
+class GensimKeyedVectors(Protocol):
+    index_to_key: Any
+
+
+class GensimModel(Protocol):
+    wv: Any
+
+
+ModelSpec: TypeAlias = (
+    files.PathLike
+    | Model
+    | Callable[[list[str]], Any]
+    | HasEncode
+    | Mapping[str, Sequence[float] | np.ndarray]
+    | GensimKeyedVectors
+    | GensimModel
+)
+Models: TypeAlias = ModelSpec | Sequence[ModelSpec] | Mapping[str, ModelSpec]
+
+
+def load_model(
+    spec: ModelSpec,
+    *,
+    pooling: str | None = None,
+    prompt: str | None = None,
+    prefix: str | None = None,
+    revision: str | None = None,
+) -> Model:
+    """Open a model once, to embed terms with it or to give it to several evaluations.
+
+    Args:
+        spec: The path of a file or a folder, `hf:NAME` or `api:MODEL@URL`. Or a function from a list of texts to an
+            array, an object with such an `encode`, a dict from word to vector, or a gensim model.
+        pooling: For `hf:`, how tokens make one vector: mean, cls, max, lasttoken or weightedmean.
+        prompt: For a sentence-transformer, the name of a prompt that it declares, or "none".
+        prefix: For a sentence-transformer or `api:`, a text to put before each term.
+        revision: For `hf:`, a branch, tag or commit on the hub.
+
+    Returns:
+        A model with `embed(terms)`. Its weights are read when they are first needed.
+
+    Example:
+        >>> model = load_model(lambda texts: [[len(text), 1] for text in texts])
+        >>> model.embed(["gout", "fever"]).tolist()
+        [[4.0, 1.0], [5.0, 1.0]]
+    """
+    given = {"pooling": pooling, "prompt": prompt, "prefix": prefix, "revision": revision}
+    options = {name: value for name, value in given.items() if value is not None}
+    if isinstance(spec, str | os.PathLike):
+        parsed = ParsedSpec.parse(spec) if isinstance(spec, str) else ParsedSpec("", os.fspath(spec))
+        return _open_written(replace(parsed, options=parsed.options | options))
     model: Model
-    if isinstance(spec, Model):
-        return spec
-    if isinstance(spec, str) and spec.startswith("hf:"):
-        model = _open_encoder(spec)
-    elif isinstance(spec, str | os.PathLike):
-        path = files.existing_file(spec)
-        model = _open_file(path.absolute())  # a worker may have another current folder
-        model.identity = files.digest(files.fingerprint(path))
-        model.name, model.tokenizer = path.name.encode(errors="replace").decode(), tokenizer_of(path)
-    elif hasattr(vectors := getattr(spec, "wv", spec), "index_to_key"):
-        model = GensimVectors(vectors)
-        model.name = type(spec).__name__
+    if is_sentence_transformer(spec):
+        model = TransformerEncoder(ParsedSpec("", "", options), loaded=spec)
     else:
-        raise InputError(f"A {type(spec).__name__} is not a model. Give a path, hf:NAME or a gensim KeyedVectors.")
+        ParsedSpec("", "", options).allow_only([])
+        model = _wrap(spec)
+    model.name = model.name or getattr(spec, "__name__", type(spec).__name__).strip("<>")
     return model
 
 
-def open_models(specs: ModelSpec) -> list[Model]:
+def load_models(specs: Models) -> list[Model]:
     """One model, a list of them, or a dict of them by name. No two get the same name."""
-    given = (
-        list(specs.values()) if isinstance(specs, Mapping) else specs if isinstance(specs, list | tuple) else [specs]
-    )
+    given: list[Any]
+    names: list[str] = []
+    if isinstance(specs, Mapping) and not _holds_vectors(specs):
+        given, names = list(specs.values()), [str(name) for name in specs]
+    else:
+        given = list(specs) if isinstance(specs, list | tuple) else [specs]
     if not given:
         raise InputError("Name at least one model.")
-    models = list(map(open_model, given))
-    names = list(specs) if isinstance(specs, Mapping) else [model.name for model in models]
-    # Files of one name are told apart by their paths, and anything else by its place.
-    names = [
-        os.fspath(s) if names.count(n) > 1 and isinstance(s, str | os.PathLike) else n
-        for n, s in zip(names, given, strict=True)
-    ]
-    for place, (model, name) in enumerate(zip(models, names, strict=True), 1):
-        model.name = f"{name} ({place})" if names.count(name) > 1 else name
-    return models
+    models = [load_model(spec) for spec in given]
+    return [_named(model, name) for model, name in zip(models, names or _distinct_names(models, given), strict=True)]
 
 
-def _open_encoder(spec: str) -> Model:
-    source = spec.removeprefix("hf:")
-    folder = Path(source).expanduser().absolute()
-    is_local = bool(source) and folder.is_dir()
-    model = Encoder(str(folder) if is_local else source)
-    inside = sorted(filter(Path.is_file, folder.rglob("*"))) if is_local else []
-    model.name, model.identity = spec, files.digest(spec, *map(files.fingerprint, inside))
+def _distinct_names(models: Sequence[Model], specs: Sequence[object]) -> list[str]:
+    """Files of one name are told apart by their paths, and anything else by its place."""
+    uses = Counter(model.name for model in models)
+    names = []
+    for model, spec in zip(models, specs, strict=True):
+        needs_path = uses[model.name] > 1 and isinstance(spec, str | os.PathLike)
+        names.append(_printable(str(spec)) if needs_path else model.name)
+    return numbered_apart(names)
+
+
+def numbered_apart(names: Sequence[str]) -> list[str]:
+    """The names, with its place after each that is not unique."""
+    uses = Counter(names)
+    return [f"{name} ({place})" if uses[name] > 1 else name for place, name in enumerate(names, 1)]
+
+
+def _named(model: Model, name: str) -> Model:
+    """A model that the user loaded keeps its own name."""
+    if model.name == name:
+        return model
+    renamed = copy.copy(model)
+    renamed.name = name
+    return renamed
+
+
+def _holds_vectors(mapping: Mapping[str, Any]) -> bool:
+    first = next(iter(mapping.values()), None)
+    if isinstance(first, list | tuple):
+        return bool(first) and isinstance(first[0], numbers.Real)
+    return hasattr(first, "__array__")
+
+
+def _wrap(thing: Any) -> Model:
+    if isinstance(thing, Model):
+        return thing
+    if isinstance(thing, Mapping):
+        return ArrayVectors.from_dict(thing)
+    keyed_vectors = getattr(thing, "wv", thing)
+    if hasattr(keyed_vectors, "index_to_key"):
+        return GensimVectors(keyed_vectors)
+    if callable(getattr(thing, "encode", None)):
+        return FunctionEncoder(thing.encode)
+    if callable(thing):
+        return FunctionEncoder(thing)
+    raise InputError(
+        f"A {type(thing).__name__} is not a model. Give a path, hf:NAME, api:MODEL@URL, a function from texts to an "
+        "array, an object with encode(), a dict from word to vector, or a gensim model."
+    )
+
+
+def _open_written(spec: ParsedSpec) -> Model:
+    if spec.scheme == "hf":
+        return TransformerEncoder(spec)
+    if spec.scheme == "api":
+        from srsadapt.vectors.api import ApiEncoder  # it brings the HTTP libraries with it
+
+        return ApiEncoder(spec)
+    path = spec.folder or files.existing_file(spec.source).absolute()  # a worker may have another current folder
+    model = open_stored(path)
+    if model is None:
+        raise InputError(f"{spec.source} is a folder, and no model2vec model. For a transformer, give hf:{spec.source}")
+    spec.allow_only([])
+    model.name, model.spec = _printable(path.name), str(path)
+    model.tokenizer, model.lang = tokenizer_of(path), _language_in_manifest(path)
+    contents = sorted(filter(Path.is_file, path.rglob("*"))) if spec.folder else [path]
+    model.identity = files.digest(*map(files.fingerprint, contents))
+    if model.vocabulary and not spec.folder:
+        model.vocabulary.path = path
     return model
 
 
-def _open_file(path: Path) -> Model:
-    with files.open_bytes(path, bounded=False) as file:
-        head = file.read(1 << 16)
-        first, _, rest = head.removeprefix(BOM).lstrip(b"\r\n").partition(b"\n")
-        if is_fasttext(head):
-            return FastTextVectors(path)
-        if not rest.partition(b"\n")[1]:  # the rows are long
-            first, _, rest = (head + file.read(MAX_ROW_BYTES)).removeprefix(BOM).partition(b"\n")
-    if _PICKLE.match(head):
-        raise InputError(
-            f"{path} is a pickle, which can run any code when it is loaded. If you trust it, load it with gensim, and "
-            "either pass the KeyedVectors to srsadapt in Python or export it with save_word2vec_format()."
-        )
-    row = rest.lstrip(b"\r\n").partition(b"\n")[0]
-    if header := _HEADER.fullmatch(first):
-        count, dim = map(int, header.groups())
-        if not (count and 0 < dim <= MAX_DIMENSIONS):
-            raise InputError(
-                f"{path} says that it has {count:,} rows of {dim:,}. The limits are 1 to "
-                f"{MAX_DIMENSIONS:,} dimensions and at least one row."
-            )
-        if not files.is_packed(path) and 2 * count * dim > path.stat().st_size:  # no need to read it all to know
-            raise InputError(
-                f"{path}: the header says {count:,} rows of {dim:,}, which the file is too small to hold. "
-                "It is cut short, or the header is wrong. Download, copy or save the model again."
-            )
-        if count_numbers(row) < min(dim, 2) <= count_numbers(row.replace(b",", b".")):
-            raise InputError(f"{path} has decimal commas. Save it again with decimal points.")
-        if count_numbers(row) < min(dim, 2):
-            return BinaryVectors(path, dim, count)
-        if (width := min(map(count_numbers, filter(bytes.strip, rest.split(b"\n")[:3])))) > dim:
-            raise InputError(
-                f"{path}: the rows have {width} numbers where {dim} belong, so the header is wrong. "
-                "Mend its first line, or get the file again."
-            )
-        return TextVectors(path, dim, count, row)
-    # A key may end in a number ("type 2"), so the shorter of two rows gives the width.
-    dim = min(count_numbers(first), count_numbers(row or first))
-    if not (row and 1 < dim <= MAX_DIMENSIONS):
-        raise InputError(f"{path} is not a model: expected word2vec text or binary, GloVe, or fastText .vec or .bin.")
-    return TextVectors(path, dim, None, first)
+def _language_in_manifest(path: Path) -> str | None:
+    manifest = read_manifest(path)
+    made_with = [corpus.get("made_with") or {} for corpus in manifest.get("corpus", ())]
+    languages = {settings.get("lang") for settings in (manifest.get("tokenizer", {}), *made_with)} - {None}
+    return languages.pop() if len(languages) == 1 else None
+
+
+def _printable(name: str) -> str:
+    """A file's name may be in another encoding than the system's."""
+    return name.encode(errors="replace").decode()

@@ -10,7 +10,8 @@ from typing import IO
 import numpy as np
 
 from srsadapt import files, progress
-from srsadapt.vectors.model import Block, WordModel, decode_keys
+from srsadapt.vectors.keys import decode_keys
+from srsadapt.vectors.word_model import Block, WordModel
 
 BOM = b"\xef\xbb\xbf"
 MAX_ROW_BYTES = 1 << 22
@@ -32,6 +33,12 @@ def count_numbers(row: bytes) -> int:
     return count
 
 
+def _skip_header(file: IO[bytes]) -> None:
+    for line in file:
+        if line.removeprefix(BOM).strip():
+            return
+
+
 class TextVectors(WordModel):
     def __init__(self, path: Path, dim: int, count: int | None, first_row: bytes) -> None:
         """`count` is the header's, or None if there is no header."""
@@ -41,29 +48,38 @@ class TextVectors(WordModel):
 
     def blocks(self) -> Iterator[Block]:
         seen, separator = 0, self._separator
-        ends: list[bytes] = []
+        last_rows: list[bytes] = []
         with files.open_bytes(self._path) as file, progress.task(f"Reading {self.name}", self._count) as advance:
             if self._count is not None:
-                next(line for line in file if line.removeprefix(BOM).strip())
+                _skip_header(file)
             for rows in self._rows(file):
                 if not seen:
                     rows[0] = rows[0].removeprefix(BOM)
-                    if not self._parse(rows, [0])[0][0] and rows[-1].startswith(self._separator):
-                        raise self.damaged("its rows start with a space where their word belongs")
+                    self._check_start(rows)
                 labels = b"\n".join([row[: row.find(separator)] for row in rows]).replace(b"\0", b"\1")
                 yield Block(decode_keys(labels.replace(b"\n", b"\0")), partial(self._parse, rows))
-                seen, ends = seen + len(rows), (ends + rows[-_COMPARED_ROWS:])[-_COMPARED_ROWS:]
+                seen += len(rows)
+                last_rows = (last_rows + rows[-_COMPARED_ROWS:])[-_COMPARED_ROWS:]
                 advance(len(rows))
                 if self._count is not None and seen > self._count:
                     raise self.damaged(f"the header says {self._count:,} rows and there are more")
         if self._count not in (None, seen):
             raise self.damaged(f"the header says {self._count:,} rows and there are {seen:,}, so the file is cut short")
-        self._parse(ends, range(len(ends)))
-        if ends and not ends[-1][-1:].isspace():
-            # Tools end the last row, so this one was typed or is cut. Then its last number is the shortest.
-            *others, last = (len(number.partition(b".")[2]) for row in ends for number in row.split()[-self._dim :])
-            if last < min(others, default=0):
-                raise self.damaged("its last number has fewer digits than the others, so the file is cut short")
+        self._check_end(last_rows)
+
+    def _check_start(self, rows: list[bytes]) -> None:
+        (first_key,), _ = self._parse(rows, [0])
+        if not first_key and rows[-1].startswith(self._separator):
+            raise self.damaged("its rows start with a space where their word belongs")
+
+    def _check_end(self, rows: list[bytes]) -> None:
+        self._parse(rows, range(len(rows)))
+        if not rows or rows[-1][-1:].isspace():
+            return
+        # Tools end the last row with a line feed, so this one was typed or is cut. If cut, its last number is short.
+        decimals = [len(number.partition(b".")[2]) for row in rows for number in row.split()[-self._dim :]]
+        if decimals[-1] < min(decimals[:-1], default=0):
+            raise self.damaged("its last number has fewer digits than the others, so the file is cut short")
 
     def _rows(self, file: IO[bytes]) -> Iterator[list[bytes]]:
         # Iterating a buffer finds line ends several times faster than bytes.split does.
@@ -73,21 +89,22 @@ class TextVectors(WordModel):
                 rows[-1] += file.readline(MAX_ROW_BYTES)
             if len(rows[-1]) >= MAX_ROW_BYTES:
                 raise self.damaged("a row is over the limit of 4 MB")
-            if rows := [row for row in rows if not row.isspace()]:
+            rows = [row for row in rows if not row.isspace()]
+            if rows:
                 yield rows
 
     def _parse(self, rows: list[bytes], picks: Sequence[int]) -> tuple[list[str], np.ndarray]:
         picked = [rows[pick] for pick in picks]
         keys = [decode_keys(row[: row.find(self._separator)]) for row in picked]
         matrix = np.empty((len(picked), self._dim), np.float32)
-        odd: Sequence[int] = range(len(picked))
+        irregular: Sequence[int] = range(len(picked))
         self._numbers_read += matrix.size
         if self._numbers_read > _WORTH_COMPILING and picked:
             from srsadapt.vectors.decimals import parse_rows
 
             text = np.frombuffer(b"".join([*picked, b"\n"]), np.uint8)
-            odd = np.flatnonzero(parse_rows(text, matrix)).tolist()
-        for place in odd:
+            irregular = np.flatnonzero(parse_rows(text, matrix)).tolist()
+        for place in irregular:
             keys[place], matrix[place] = self._parse_row(picked[place])
         return keys, matrix
 

@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from srsadapt import files, progress
-from srsadapt.vectors.model import Block, WordModel, decode_keys
-from srsadapt.vectors.records import scan_records
+from srsadapt.vectors.binary_records import scan_records
+from srsadapt.vectors.keys import decode_keys
+from srsadapt.vectors.word_model import Block, WordModel
 
 
 class BinaryVectors(WordModel):
@@ -22,13 +23,7 @@ class BinaryVectors(WordModel):
             file.readline()
             for data, keys in scan_records(file, b" ", 4 * self._dim, self._count):
                 if keys:
-                    # Some writers put a line feed after each vector, and it then leads the next key.
-                    labels = b"".join(keys)[:-1].replace(b" \n", b" ").removeprefix(b"\n")
-                    if b"\0" in labels or b"\n" in labels:
-                        raise self.damaged(
-                            f"the rows do not have the header's {self._dim} dimensions, or a key has a space in it"
-                        )
-                    yield Block(decode_keys(labels.replace(b" ", b"\0")), partial(self._read, data, keys))
+                    yield Block(self._labels(keys), partial(self._read, data, keys))
                     seen += len(keys)
                     advance(len(keys))
                 elif seen < self._count:
@@ -37,6 +32,13 @@ class BinaryVectors(WordModel):
                     )
                 elif (data + file.read(16)).strip():
                     raise self.damaged(f"there is more in it than the header's {self._count:,} rows of {self._dim}")
+
+    def _labels(self, keys: list[bytes]) -> str:
+        # Some writers put a line feed after each vector, and it then leads the next key.
+        labels = b"".join(keys)[:-1].replace(b" \n", b" ").removeprefix(b"\n")
+        if b"\0" in labels or b"\n" in labels:
+            raise self.damaged(f"the rows do not have the header's {self._dim} dimensions, or a key has a space in it")
+        return decode_keys(labels.replace(b" ", b"\0"))
 
     def _read(self, data: bytes, keys: list[bytes], picks: Sequence[int]) -> tuple[list[str], np.ndarray]:
         size, key_bytes = 4 * self._dim, list(accumulate(map(len, keys)))

@@ -16,10 +16,15 @@ def scan_records(file: IO[bytes], delimiter: bytes, size: int, count: int) -> It
     # The engine steps over the fixed bytes without looking at them. The second branch takes what is left of a block.
     record = re.compile(b"([^%b]*+%b).{%d}|.+" % (delimiter, delimiter, size), re.DOTALL)
     rest = b""
-    while count and len(rest) < size + _MAX_KEY_BYTES and (data := file.read(_BLOCK_BYTES)):
+    while count and len(rest) < size + _MAX_KEY_BYTES:
+        data = file.read(_BLOCK_BYTES)
+        if not data:
+            break
         block = rest + data
         keys = record.findall(block)
-        keys = (keys if keys[-1] else keys[:-1])[:count]
+        if not keys[-1]:
+            keys.pop()
+        del keys[count:]
         rest = block[sum(map(len, keys)) + size * len(keys) :]
         count -= len(keys)
         if keys:
