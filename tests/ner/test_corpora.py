@@ -72,6 +72,30 @@ def test_conll_schemes(tags):
     assert marked(load_corpus("test").all) == [[("ácido fólico", "drug"), ("#", "drug"), ("AINE", "group")]] * 2
 
 
+@pytest.mark.parametrize(
+    ("layout", "column"),
+    [
+        ("{number}\t{word}\t{tag}\t{nested}", "3 of 4"),
+        ("{word} {nested} {tag}", "3 of 3"),
+        ("{word} {tag} O", "2 of 3"),
+        ("{number}\t{word}\t{tag}\t-\t-", "3 of 5"),
+        ("{word} NN I-NP {tag}", None),  # CoNLL-2003's phrase chunks are no entities
+        ("{word} U {tag}", None),  # nor is a feature, such as upper case
+    ],
+)
+def test_conll_with_other_columns(layout, column, caplog):
+    sentence = [
+        ("Гепарин", "B-drug", "O"),
+        ("и", "O", "O"),
+        ("диклофенак", "B-drug", "O"),
+        ("натрия", "I-drug", "B-salt"),
+    ]
+    rows = [layout.format(number=n, word=w, tag=t, nested=i) for n, (w, t, i) in enumerate(sentence, 1)]
+    write("test/in.tsv", "# sent_id = 1\n" + "\n".join(rows))
+    assert marked(load_corpus("test").all) == [[("Гепарин", "drug"), ("диклофенак натрия", "drug")]]
+    assert f"from column {column}" in caplog.text if column else not caplog.text
+
+
 def test_conll_as_it_is_passed_around():
     def rows(*numbers):
         return "id\ttoken\ttag\n" + "".join(f"1\tUse\tO\n2\tdrug{n}\tB\n\n" for n in numbers)

@@ -1,22 +1,21 @@
-"""A command's options, from its settings model."""
+"""A command's options, from its settings models."""
 
-import inspect
-from collections.abc import Callable, Collection, Mapping
-from functools import wraps
-from typing import Annotated, Any, get_args, get_origin
+from collections.abc import Collection, Mapping
+from typing import Any, get_args, get_origin
 
 import msgspec
 import typer
+from typer.core import TyperCommand
 
-from srsadapt.settings import Setting, describe, shown
+from srsadapt.settings import Setting, describe
 
-Command = Callable[..., None]
+_GIVEN = "srsadapt.settings"  # the key, in a context's `meta`, of the settings that the user typed
 
 
 def with_settings(
     *models: type[msgspec.Struct], but: Collection[str] = (), defaults: Mapping[str, str] | None = None
-) -> Callable[[Command], Command]:
-    """Give a command one option for each setting. Its `**settings` gets those that the user typed.
+) -> type[TyperCommand]:
+    """A class for `command(cls=...)` that adds one option for each setting. `given_settings` has their values.
 
     An option is named after its setting, unless `Meta(extra=...)` has a "flag". That may hold a "metavar" too.
 
@@ -25,32 +24,55 @@ def with_settings(
         but: Settings that the command has options of its own for.
         defaults: What help says of a setting's default, where that is not simply the model's.
     """
-    settings = {name: setting for model in models for name, setting in describe(model).items() if name not in but}
-    options = [
-        _option(setting, (defaults or {}).get(name, shown(setting.default))) for name, setting in settings.items()
-    ]
 
-    def decorate(command: Command) -> Command:
-        @wraps(command)
-        def run(**given: Any) -> None:
-            untouched = {name for name in settings if given[name] is None or given[name] == []}
-            command(**{name: value for name, value in given.items() if name not in untouched})
+    class SettingsCommand(TyperCommand):
+        def __init__(self, *arguments: Any, **keywords: Any) -> None:
+            super().__init__(*arguments, **keywords)
+            for model in models:
+                for name, setting in describe(model).items():
+                    if name not in but:
+                        self.params.append(_option(setting, (defaults or {}).get(name, setting.default)))
 
-        own = [p for p in inspect.signature(command).parameters.values() if p.kind is not p.VAR_KEYWORD]
-        run.__signature__ = inspect.Signature([*own, *options])  # type: ignore[attr-defined]
-        return run
-
-    return decorate
+    return SettingsCommand
 
 
-def _option(setting: Setting, default: str) -> inspect.Parameter:
+def given_settings(context: typer.Context) -> dict[str, Any]:
+    """The settings that the user typed, by name."""
+    return dict(context.meta.get(_GIVEN, {}))
+
+
+def _option(setting: Setting, default: object) -> Any:
     extra = setting.meta.extra or {}
-    flags = [extra["flag"]] if "flag" in extra else []
-    help, kind = setting.description, setting.type
-    if get_origin(kind) in (list, tuple):
-        help, kind = f"{help} Repeat for more.", list[get_args(kind)[0]]  # type: ignore[misc]
-    if default and (setting.type is not bool or default != shown(False)):
-        help = f"{help} Default: {default}."
-    option = typer.Option(*flags, help=help, metavar=extra.get("metavar"), min=setting.meta.ge, max=setting.meta.le)
-    annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
-    return inspect.Parameter(setting.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+    value_type, help = setting.type, setting.description
+    if get_origin(value_type) in (list, tuple):
+        value_type = list[get_args(value_type)[0]]  # type: ignore[misc]
+        help += " Repeat for more."
+    if default and default is not msgspec.NODEFAULT:
+        help += f" Default: {default}."
+
+    def keep(context: typer.Context, value: Any) -> None:
+        if value is not None and value != []:
+            context.meta.setdefault(_GIVEN, {})[setting.name] = value
+
+    flag = extra.get("flag", f"--{setting.name.replace('_', '-')}")
+    if default is True and "/" not in flag:
+        flag += f"/--no-{flag.removeprefix('--')}"
+    declared = typer.Option(
+        None,
+        flag,
+        help=help,
+        metavar=extra.get("metavar"),
+        min=setting.meta.ge,
+        max=setting.meta.le,
+        callback=keep,
+        expose_value=False,
+    )
+
+    # Typer's one public way to make an option is from a function's parameter.
+    def takes_it(value: value_type | None = declared) -> None: ...  # type: ignore[valid-type]
+
+    holder = typer.Typer(add_completion=False)
+    holder.command()(takes_it)
+    (option,) = typer.main.get_command(holder).params
+    option.name = setting.name
+    return option

@@ -1,7 +1,10 @@
-"""CoNLL: a token a line, its tag last, and an empty line between sentences. BIO, IOB1, BIOES and BILOU are read."""
+"""CoNLL: a token a line, with its tag, and an empty line between sentences. BIO, IOB1, BIOES and BILOU are read."""
 
 import re
+from collections import Counter
 from itertools import accumulate
+from statistics import mode
+from typing import NamedTuple
 
 from srsadapt.errors import InputError
 from srsadapt.ner.corpus.lines import numbered_lines
@@ -10,48 +13,98 @@ from srsadapt.ner.tags import runs
 
 _TAG = re.compile(r"O|[BIESLU](-.+)?", re.IGNORECASE)
 _COMMENT = re.compile(r"#[ \w.]*=|# .* [a-z]\s*$")  # "#" is a token too
-ROW = re.compile(r"(?m)^\S+[ \t].*(?<!\S)(O|[BIESLU](-\S+)?)[ \t]*\r?$")
-SentenceRows = list[list[str]]  # a token's cells, for each token
+_TAG_LAST = r"\S+[ \t].*(?<!\S)(O|[BIESLU](-\S+)?)"
+_TAG_INSIDE = r"(\S+[ \t]+){1,6}(O|[BIESLU]-\S+)([ \t]+\S+){1,6}"
+ROW = re.compile(rf"(?m)^({_TAG_LAST}|{_TAG_INSIDE})[ \t]*\r?$")
+_PHRASE_CHUNKS = {"NP", "VP", "PP", "NC", "VC", "PC"}  # CoNLL-2003 has a column of those before its entities
+_NESTED_SHARE = 0.9  # of a column's tagged tokens that lie inside another's, for that to be the outer one
+_LAST = -1
+Cells = list[str]
+SentenceRows = list[Cells]
 
 
-def read_conll(name: str, text: str) -> list[AnnotatedDocument]:
+class ConllFile(NamedTuple):
+    documents: list[AnnotatedDocument]
+    column_note: str  # which column the tags are from, unless that goes without saying
+
+
+def read_conll(name: str, text: str) -> ConllFile:
     """Unless -DOCSTART- lines divide it, each sentence is a document."""
-    documents = _documents(name, text)
+    lines = [(number, line, _cells(line)) for number, line in numbered_lines(text)]
+    tag_column, note = _tag_column([cells for _, line, cells in lines if len(cells) > 1 and not line.startswith("#")])
+    documents = _documents(name, lines, tag_column)
     if len(documents) == 1:
         documents = [[sentence] for sentence in documents[0]]
     rows = (row for document in documents for sentence in document for row in sentence)
-    is_numbered = all(len(row) > 2 and row[0].isdecimal() for row in rows)
+    is_numbered = tag_column != 1 and all(len(row) > 2 and row[0].isdecimal() for row in rows)
     token_column = 1 if is_numbered else 0
-    return [_document(f"{name}#{place}", sentences, token_column) for place, sentences in enumerate(documents, 1)]
+    read = [_document(f"{name}#{place}", each, token_column, tag_column) for place, each in enumerate(documents, 1)]
+    return ConllFile(read, note)
 
 
-def _documents(name: str, text: str) -> list[list[SentenceRows]]:
-    documents: list[list[SentenceRows]] = [[]]
-    starts_sentence = True
-    for number, line in numbered_lines(text):
-        cells = _cells(line)
-        if not cells:
-            starts_sentence = True
-        elif cells[0] == "-DOCSTART-":
-            documents.append([])
-            starts_sentence = True
-        elif len(cells) > 1 and _TAG.fullmatch(cells[-1]) and not _COMMENT.match(line):
-            if starts_sentence:
-                documents[-1].append([])
-            documents[-1][-1].append(cells)
-            starts_sentence = False
-        elif not line.startswith("#") and number > 1:  # the first may be a header
-            raise InputError(f"{name}:{number}: a row is a token first and a tag last, such as O or B-drug.")
-    return [document for document in documents if document]
-
-
-def _cells(line: str) -> list[str]:
+def _cells(line: str) -> Cells:
     separator = "\t" if "\t" in line.strip() else " "
     cells = [cell.strip(" \t") for cell in line.split(separator)]
     return [cell for cell in cells if cell]
 
 
-def _document(name: str, sentences: list[SentenceRows], token_column: int) -> AnnotatedDocument:
+def _tag_column(rows: list[Cells]) -> tuple[int, str]:
+    """The last column of entity tags or, where its entities are nested in those of an earlier one, that one."""
+    width = mode([len(row) for row in rows] or [0])
+    full = [row for row in rows if len(row) == width]
+    tagged = {column: _tagged_rows([row[column] for row in full]) for column in range(1, width)}
+    columns = [column for column, found in tagged.items() if found]
+    if _mostly_tags([row[_LAST] for row in rows]) and width - 1 not in columns:
+        columns.append(width - 1)  # its tags have no type, or are all O
+        tagged[width - 1] = {place for place, row in enumerate(full) if row[_LAST].upper() != "O"}
+    if not columns:
+        columns = [column for column in tagged if _mostly_tags([row[column] for row in full])][-1:]
+    if columns in ([], [width - 1]):
+        return _LAST, ""
+    chosen = columns[-1]
+    for column in reversed(columns[:-1]):
+        inner, outer = tagged[chosen], tagged[column]
+        if len(outer) > len(inner) and len(inner & outer) >= _NESTED_SHARE * len(inner):
+            chosen = column
+    note = f"The tags are read from column {chosen + 1} of {width}"
+    if len(columns) > 1:
+        note += ". For another column's, remove this one"
+    return (_LAST if chosen == width - 1 else chosen), note
+
+
+def _mostly_tags(column: list[str]) -> bool:
+    return sum(count for cell, count in Counter(column).items() if _TAG.fullmatch(cell)) > len(column) / 2
+
+
+def _tagged_rows(column: list[str]) -> set[int]:
+    """The rows in which a column has an entity with a type. There are none if it is no column of entity tags."""
+    if not _mostly_tags(column):
+        return set()
+    types = {place: cell[2:] for place, cell in enumerate(column) if cell[1:2] == "-"}
+    return set(types) if _PHRASE_CHUNKS.isdisjoint(types.values()) else set()
+
+
+def _documents(name: str, lines: list[tuple[int, str, Cells]], tag_column: int) -> list[list[SentenceRows]]:
+    documents: list[list[SentenceRows]] = [[]]
+    starts_sentence = True
+    for number, line, cells in lines:
+        if not cells:
+            starts_sentence = True
+        elif cells[0] == "-DOCSTART-":
+            documents.append([])
+            starts_sentence = True
+        elif len(cells) > max(1, tag_column) and _TAG.fullmatch(cells[tag_column]) and not _COMMENT.match(line):
+            if starts_sentence:
+                documents[-1].append([])
+            documents[-1][-1].append(cells)
+            starts_sentence = False
+        elif not line.startswith("#") and number > 1:  # the first may be a header
+            place = "last" if tag_column == _LAST else f"in column {tag_column + 1}"
+            raise InputError(f"{name}:{number}: a row is a token first and a tag {place}, such as O or B-drug.")
+    return [document for document in documents if document]
+
+
+def _document(name: str, sentences: list[SentenceRows], token_column: int, tag_column: int) -> AnnotatedDocument:
     """Its text has a sentence a line, and a space between tokens."""
     lines: list[str] = []
     spans: list[Span] = []
@@ -59,7 +112,7 @@ def _document(name: str, sentences: list[SentenceRows], token_column: int) -> An
     offset = 0
     for sentence in sentences:
         words = [row[token_column] for row in sentence]
-        tags = [row[-1][0].upper() + row[-1][1:] for row in sentence]
+        tags = [row[tag_column][0].upper() + row[tag_column][1:] for row in sentence]
         starts = list(accumulate((len(word) + 1 for word in words), initial=offset))
         for first, after, kind in runs(tags):
             entities.append(Entity(((starts[first], starts[after] - 1),), kind or "entity"))

@@ -38,7 +38,7 @@ def read_documents(path: Path) -> list[tuple[Split | None, AnnotatedDocument]]:
     if not found:
         raise InputError(
             f"{path} holds no corpus. Expected DDI XML, brat (.txt and .ann), PubTator, or CoNLL (a "
-            "token first and its tag last, split by tabs or spaces)."
+            "token and its tag on each line, split by tabs or spaces)."
         )
     # A word that every path holds ("test-corpus/") names no split.
     root = posixpath.commonpath({posixpath.normpath(name).lstrip("/") for name, _ in found})
@@ -49,6 +49,7 @@ def _documents(contents: dict[str, bytes]) -> Iterator[tuple[str, AnnotatedDocum
     """Each with its file's name."""
     by_lower_name = {name.lower(): name for name in contents}
     unread = []
+    column_notes: dict[str, str] = {}  # each with the first file that it is true of
     for name, data in contents.items():
         stem, _, suffix = name.lower().rpartition(".")
         documents: list[AnnotatedDocument] | None
@@ -63,23 +64,28 @@ def _documents(contents: dict[str, bytes]) -> Iterator[tuple[str, AnnotatedDocum
         elif f"{stem}.ann" in by_lower_name:
             continue  # it is read with its annotations
         else:
-            documents = _read_text_format(name, decode(data, name))
+            documents = _read_text_format(name, decode(data, name), column_notes)
         if documents is None:
             unread.append(name)
         else:
             yield from ((name, document) for document in documents)
+    for note, name in column_notes.items():
+        log.warning("%s: %s.", name, note)
     if unread:
         how_many = counted(len(unread), "file")
         log.warning("Left out, as not annotated in a format that is read: %s, such as %s.", how_many, unread[0])
 
 
-def _read_text_format(name: str, text: str) -> list[AnnotatedDocument] | None:
+def _read_text_format(name: str, text: str, column_notes: dict[str, str]) -> list[AnnotatedDocument] | None:
     """PubTator or CoNLL, by its first lines. None if it is neither, unless it is one of a corpus's usual notes."""
     first_lines = "\n".join(text[:10_000].strip().splitlines()[:20])
     if pubtator.PASSAGE.match(first_lines):
         return pubtator.read_pubtator(name, text)
     if len(conll.ROW.findall(first_lines)) > first_lines.count("\n") / 4:
-        return conll.read_conll(name, text)
+        documents, note = conll.read_conll(name, text)
+        if note:
+            column_notes.setdefault(note, name)
+        return documents
     return [] if _USUAL_NOTES.search(name) else None
 
 
