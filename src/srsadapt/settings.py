@@ -7,7 +7,6 @@ A job's settings are one `msgspec.Struct`, whose fields hold their types, limits
 """
 
 import difflib
-import json
 import numbers
 import os
 from collections.abc import Collection, Iterable, Mapping
@@ -174,15 +173,6 @@ def shown(value: object) -> str:
     if isinstance(value, list | tuple | dict):
         return ", ".join(map(shown, value))
     return str(value)
-
-
-def is_own_json(path: Path, *keys: str) -> bool:
-    """Whether a file is a JSON object with all these keys, by which some of srsadapt's stored formats are known."""
-    try:
-        stored = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError):
-        return False
-    return isinstance(stored, dict) and all(key in stored for key in keys)
 
 
 def as_key(settings: msgspec.Struct, label: str) -> str:

@@ -41,7 +41,7 @@ commands.info.cls = _SourceCommands
 
 
 def _command_of(source: "type[CorpusSource]") -> Any:
-    from srsadapt.cli.settings_options import with_settings
+    from srsadapt.cli.settings import with_settings
     from srsadapt.corpora.settings import CorpusSettings
 
     holder = group()
@@ -65,7 +65,7 @@ def _build(
     force: Force = False,
     as_json: Json = False,
 ) -> None:
-    from srsadapt.cli.settings_options import given_settings
+    from srsadapt.cli.settings import given_settings
     from srsadapt.report.training_tables import corpus_table
 
     corpus = srsadapt.build_corpus(

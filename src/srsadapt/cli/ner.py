@@ -2,21 +2,19 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal, Unpack
+from typing import Annotated, Literal
 
 import typer
 
 import srsadapt
 from srsadapt.cli.options import Force, Format, Json, Scheduler, example, group
 from srsadapt.cli.output import say, show
-from srsadapt.cli.settings import with_settings
+from srsadapt.cli.settings import given_settings, with_settings
 from srsadapt.ner.settings import (
     DEFAULT_PRESET,
     DEFAULT_SEEDS,
-    ComparedKeywords,
     Embeddings,
     TagFormat,
-    TaggerKeywords,
     TaggerSettings,
     presets,
 )
@@ -47,9 +45,12 @@ SplitSeed = Annotated[int, typer.Option(min=0, help="For drawing splits. --seed 
 _DEFAULTS = {name: shown(value) for name, value in presets()[DEFAULT_PRESET].items()}
 
 
-@commands.command(epilog=example("srsadapt ner train ddi-2013 --vectors model.bin -o tagger"))
-@with_settings(TaggerSettings, defaults=_DEFAULTS)
+@commands.command(
+    cls=with_settings(TaggerSettings, defaults=_DEFAULTS),
+    epilog=example("srsadapt ner train ddi-2013 --vectors model.bin -o tagger"),
+)
 def train(
+    context: typer.Context,
     corpus: CorpusName,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="For the tagger.")],
     vectors: Annotated[str | None, typer.Option(metavar="MODEL", help="Any model that `benchmark` reads.")] = None,
@@ -59,7 +60,6 @@ def train(
     threads: Annotated[int | None, typer.Option(min=1, help="Default: all cores, up to four.")] = None,
     force: Force = False,
     as_json: Json = False,
-    **settings: Unpack[TaggerKeywords],
 ) -> None:
     """Train a tagger. It stops early on the development split, and a killed run resumes."""
     from srsadapt.report.ner_tables import splits_table
@@ -73,7 +73,7 @@ def train(
         split_seed=split_seed,
         threads=threads,
         force=force,
-        **settings,
+        **given_settings(context),
     )
     show(result, [splits_table(result)], as_json)
     if not as_json:
@@ -133,10 +133,11 @@ def tag(
 
 
 @commands.command(
-    epilog=example("srsadapt ner compare pharmaconer --vectors ours.bin --vectors baseline.vec --report ner.html")
+    cls=with_settings(TaggerSettings, but=["embeddings"], defaults=_DEFAULTS),
+    epilog=example("srsadapt ner compare pharmaconer --vectors ours.bin --vectors baseline.vec --report ner.html"),
 )
-@with_settings(TaggerSettings, but=["embeddings"], defaults=_DEFAULTS)
 def compare(
+    context: typer.Context,
     corpus: CorpusName,
     vectors: Annotated[list[str], typer.Option(metavar="MODEL", help="An embedding. Repeat for more.")],
     folder: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="For the runs' results.")] = Path(
@@ -155,7 +156,6 @@ def compare(
     force: Force = False,
     format: Format = "table",
     as_json: Json = False,
-    **settings: Unpack[ComparedKeywords],
 ) -> None:
     """Train a tagger for each embedding and seed, and test whether a gain is real. Run again to resume."""
     from srsadapt.report.ner_page import claim_ner_report
@@ -175,7 +175,7 @@ def compare(
         workers=workers,
         scheduler=scheduler,
         force=force,
-        **settings,
+        **given_settings(context),
     )
     if report:
         log.info("Wrote %s.", srsadapt.write_ner_report(result, report, force=force))

@@ -7,7 +7,7 @@ import msgspec
 import typer
 from typer.core import TyperCommand
 
-from srsadapt.settings import Setting, describe
+from srsadapt.settings import Setting, describe, shown
 
 _GIVEN = "srsadapt.settings"  # the key, in a context's `meta`, of the settings that the user typed
 
@@ -26,12 +26,15 @@ def with_settings(
     """
 
     class SettingsCommand(TyperCommand):
-        def __init__(self, *arguments: Any, **keywords: Any) -> None:
-            super().__init__(*arguments, **keywords)
-            for model in models:
-                for name, setting in describe(model).items():
-                    if name not in but:
-                        self.params.append(_option(setting, (defaults or {}).get(name, setting.default)))
+        has_settings = False
+
+        def get_params(self, context: Any) -> Any:
+            """The options are made only for the command that is run, so that starting stays quick."""
+            if not self.has_settings:
+                self.has_settings = True
+                settings = [setting for model in models for setting in describe(model).values()]
+                self.params += [_option(setting, defaults or {}) for setting in settings if setting.name not in but]
+            return super().get_params(context)
 
     return SettingsCommand
 
@@ -41,22 +44,22 @@ def given_settings(context: typer.Context) -> dict[str, Any]:
     return dict(context.meta.get(_GIVEN, {}))
 
 
-def _option(setting: Setting, default: object) -> Any:
+def _option(setting: Setting, defaults: Mapping[str, str]) -> Any:
     extra = setting.meta.extra or {}
     value_type, help = setting.type, setting.description
     if get_origin(value_type) in (list, tuple):
         value_type = list[get_args(value_type)[0]]  # type: ignore[misc]
         help += " Repeat for more."
-    if default and default is not msgspec.NODEFAULT:
+    default = defaults.get(setting.name, shown(setting.default))
+    if default not in ("", shown(False)):
         help += f" Default: {default}."
 
     def keep(context: typer.Context, value: Any) -> None:
         if value is not None and value != []:
             context.meta.setdefault(_GIVEN, {})[setting.name] = value
 
-    flag = extra.get("flag", f"--{setting.name.replace('_', '-')}")
-    if default is True and "/" not in flag:
-        flag += f"/--no-{flag.removeprefix('--')}"
+    name = setting.name.replace("_", "-")
+    flag = extra.get("flag", f"--{name}/--no-{name}" if default == shown(True) else f"--{name}")
     declared = typer.Option(
         None,
         flag,

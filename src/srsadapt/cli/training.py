@@ -1,16 +1,16 @@
 """`srsadapt train` and `tune`"""
 
 from pathlib import Path
-from typing import Annotated, Any, Unpack
+from typing import Annotated, Any
 
 import typer
 
 import srsadapt
 from srsadapt.cli.options import Force, Json, Scheduler, example, group
 from srsadapt.cli.output import print_json, say, show
-from srsadapt.cli.settings import with_settings
+from srsadapt.cli.settings import given_settings, with_settings
 from srsadapt.settings import shown
-from srsadapt.training.settings import GRID, ModelFormat, VectorKeywords, VectorSettings, fasttext_defaults, presets
+from srsadapt.training.settings import GRID, ModelFormat, VectorSettings, fasttext_defaults, presets
 
 commands = group()
 Corpora = Annotated[
@@ -24,9 +24,12 @@ _DEFAULTS = {
 }
 
 
-@commands.command(epilog=example("srsadapt train corpus.txt.gz -o model.vec --preset similarity"))
-@with_settings(VectorSettings, defaults=_DEFAULTS)
+@commands.command(
+    cls=with_settings(VectorSettings, defaults=_DEFAULTS),
+    epilog=example("srsadapt train corpus.txt.gz -o model.vec --preset similarity"),
+)
 def train(
+    context: typer.Context,
     corpora: Corpora,
     output: Annotated[
         Path,
@@ -49,7 +52,6 @@ def train(
     threads: Threads = None,
     force: Force = False,
     as_json: Json = False,
-    **settings: Unpack[VectorKeywords],
 ) -> None:
     """Train word2vec or fastText vectors. A killed run resumes from its last epoch."""
     result = srsadapt.train(
@@ -62,7 +64,7 @@ def train(
         terminologies=terminologies or (),
         lang=lang,
         force=force,
-        **settings,
+        **given_settings(context),
     )
     if as_json:
         print_json(result)
@@ -87,9 +89,9 @@ def _axis(name: str, texts: list[str] | None) -> list[int]:
 
 
 @commands.command(
-    epilog=example("srsadapt tune corpus.txt.gz -o tuning --dim 100,300 --window 5,20 --dataset ehr-relb")
+    cls=with_settings(VectorSettings, but=GRID, defaults=_DEFAULTS),
+    epilog=example("srsadapt tune corpus.txt.gz -o tuning --dim 100,300 --window 5,20 --dataset ehr-relb"),
 )
-@with_settings(VectorSettings, but=GRID, defaults=_DEFAULTS)
 def tune(
     context: typer.Context,
     corpora: Corpora,
@@ -111,7 +113,6 @@ def tune(
     scheduler: Scheduler = None,
     force: Force = False,
     as_json: Json = False,
-    **settings: Unpack[VectorKeywords],
 ) -> None:
     """Train over a grid of settings, and rank the models.
 
@@ -132,7 +133,7 @@ def tune(
         scheduler=scheduler,
         workspace=context.obj,
         force=force,
-        **settings,
+        **given_settings(context),
     )
     show(result, [tuning_table(result)], as_json)
     if not as_json:

@@ -61,7 +61,9 @@ class VectorSettings(Struct, frozen=True, kw_only=True):
     max_n: Annotated[int, Meta(ge=1, le=30, description="The longest n-gram.")] = 6
     buckets: Annotated[int, Meta(ge=1, le=100_000_000, description="Rows for n-grams.")] = 2_000_000
     add_context: Annotated[float, Meta(ge=0, le=10, description="Add this much of each word's output vector.")] = 0.0
-    centre: Annotated[bool, Meta(description="Subtract the mean vector.")] = False
+    centre: Annotated[bool, Meta(description="Subtract the mean vector.", extra={"flag": "--centre/--no-centre"})] = (
+        False
+    )
     remove_components: Annotated[
         int, Meta(ge=0, le=100, description="Centre, and remove so many principal components.")
     ] = 0

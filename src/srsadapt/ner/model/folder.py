@@ -21,7 +21,6 @@ from srsadapt.ner.settings import TaggerSettings
 from srsadapt.ner.text_rules import FORMAT_1_RULES, TextRules
 from srsadapt.ner.word_vectors import TaggerVectors
 from srsadapt.outputs import Output
-from srsadapt.settings import is_own_json
 from srsadapt.version import __version__
 
 TAGGER_FORMAT = 2
@@ -54,7 +53,7 @@ class _TaggerFile(msgspec.Struct, frozen=True, kw_only=True):
 def claim_tagger(folder: Path, inputs: Iterable[files.PathLike], force: bool) -> None:
     """Refuse to train if that would destroy anything but an earlier tagger. Its files say themselves what they are."""
     others = []
-    if not is_own_json(folder / _DESCRIPTION_NAME, "srsadapt", "weights"):
+    if not outputs.is_own_json(folder / _DESCRIPTION_NAME, "srsadapt", "weights"):
         others.append(folder / _DESCRIPTION_NAME)
     if not is_checkpoint(folder / CHECKPOINT_NAME):
         others.append(folder / CHECKPOINT_NAME)

@@ -13,7 +13,6 @@ from srsadapt import files, outputs
 from srsadapt.errors import InputError
 from srsadapt.outputs import Output
 from srsadapt.progress import log
-from srsadapt.settings import is_own_json
 
 STEP_FORMAT = 1
 # The release that last changed what a corpus or a model holds. A later one that leaves those alone resumes its studies.
@@ -41,7 +40,7 @@ class Steps:
     def claim(self, name: str, written: Sequence[Path]) -> None:
         """Refuse if the step would replace a file that it did not make, even a corpus or a model of srsadapt's."""
         record = self._record(name)
-        if is_own_json(record, "key", "value") or (record.is_file() and record.read_bytes() == _BEGUN.encode()):
+        if outputs.is_own_json(record, "key", "value") or (record.is_file() and record.read_bytes() == _BEGUN.encode()):
             return
         outputs.claim(record, Output.STUDY, force=self._force)
         for path in written:
