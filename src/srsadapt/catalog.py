@@ -5,6 +5,7 @@ import os
 import time
 import tomllib
 import zipfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -66,6 +67,22 @@ def find(name: str, kind: str) -> CatalogEntry:
     nearest = difflib.get_close_matches(name.lower(), known, n=1)
     hint = f'Did you mean "{nearest[0]}"?' if nearest else f"The names are {', '.join(known)}."
     raise InputError(f'"{name}" is neither a file nor a name in the catalog. {hint}')
+
+
+def locate(spec: files.PathLike, kind: str, holds_data: Callable[[Path], bool] | None = None) -> CatalogEntry | Path:
+    """Decide whether what the user typed is a name in the catalog or a path.
+
+    Args:
+        spec: A name or a path. A path that does not exist is returned too, for its reader to refuse.
+        kind: The part of the catalog to look in.
+        holds_data: Whether a file or folder that has the name of an entry is meant instead of it. By default, never.
+    """
+    path = Path(spec).expanduser()
+    if str(spec).lower() in of_kind(kind):
+        is_path = holds_data is not None and path.exists() and holds_data(path)
+    else:
+        is_path = path.exists() or bool(path.suffix) or len(path.parts) > 1
+    return path if is_path else find(str(spec), kind)
 
 
 def fetch(entry: CatalogEntry) -> Path:

@@ -1,6 +1,7 @@
 """What the public functions return: dataclasses that turn into JSON and into pandas frames."""
 
 import difflib
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from enum import Enum
@@ -63,6 +64,12 @@ def check_fields(settings: Any, allowed: Mapping[str, Sequence[Any]]) -> None:
             raise InputError(f"{name} is from {limits[0]:g} to {limits[1]:g}, not {value}.")
         if isinstance(limits, list) and value not in limits:
             raise InputError(f'The {name} is one of {", ".join(limits)}, not "{value}".')
+
+
+def numbered_apart(names: Sequence[str]) -> list[str]:
+    """The names, with its place after each that is not unique."""
+    uses = Counter(names)
+    return [f"{name} ({place})" if uses[name] > 1 else name for place, name in enumerate(names, 1)]
 
 
 class Record:

@@ -11,7 +11,7 @@ from srsadapt import files
 from srsadapt.errors import InputError
 from srsadapt.evaluate.results import Benchmark, Comparison, Details, PairDetail, Result, Score
 from srsadapt.evaluate.term_types import Names, has_types, typed_by_default, with_types
-from srsadapt.pairs import PairSet, choose_sets
+from srsadapt.pairs import PairSet, PairSources, choose_sets
 from srsadapt.progress import log
 from srsadapt.stats import bootstrap
 from srsadapt.stats.contests import holm, winner
@@ -25,7 +25,7 @@ _WORST = 10
 
 def benchmark(
     models: Models,
-    datasets: files.Paths = (),
+    datasets: PairSources = (),
     *,
     lang: str | None = None,
     oov: str = "skip",
@@ -46,7 +46,7 @@ def benchmark(
     if seed < 0:
         raise InputError(f"The seed is 0 or more, not {seed}.")
     opened = load_models(models)
-    sets = _named_apart(choose_sets(files.listed(datasets), lang, workspace))
+    sets = choose_sets(datasets, lang, workspace)
     if find_types and not terminologies:
         sets = typed_by_default(sets)
     if drugs is not None or terminologies:
@@ -66,11 +66,6 @@ def benchmark(
     comparisons = _corrected(comparisons)
     verdicts = {pairs.label: _verdict(pairs, comparisons, len(opened)) for pairs in sets if len(opened) > 1}
     return Benchmark(results, comparisons, verdicts, sets, embedded)
-
-
-def _named_apart(sets: list[PairSet]) -> list[PairSet]:
-    labels = Counter(pairs.label for pairs in sets)
-    return [replace(s, name=f"{s.name} ({n})") if labels[s.label] > 1 else s for n, s in enumerate(sets, 1)]
 
 
 class _Scorer:

@@ -1,15 +1,16 @@
 """Scored word pairs: the catalog's sets, users' files and this workspace's releases."""
 
 from srsadapt.pairs.listing import DatasetList, list_datasets
-from srsadapt.pairs.loading import DEFAULT_SETS, load_all, load_pairs
-from srsadapt.pairs.model import Pair, PairSet, Side
+from srsadapt.pairs.loading import DEFAULT_SETS, PairSource, PairSources, listed_sources, load_all, load_pairs
+from srsadapt.pairs.model import Edition, Pair, PairSet, Side
 from srsadapt.pairs.originals import english_sides
-from srsadapt.pairs.releases import choose_sets
+from srsadapt.pairs.releases import choose_sets, workspace_language
 
 __all__ = [
     "DEFAULT_SETS",
     "DatasetList",
     "Pair",
+"Edition","PairSource","PairSources","listed_sources","workspace_language",
     "PairSet",
     "Side",
     "choose_sets",

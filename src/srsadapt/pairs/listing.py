@@ -28,19 +28,60 @@ class DatasetList(Record):
 
 
 def list_datasets(name: str | None = None, *, workspace: files.PathLike = ".") -> DatasetList:
-    """Every set that can be named, or those called `name`."""
-    found = [
-        Dataset(e.name, e.lang, e.pairs, e.scale, e.title, e.licence, e.citation, e.urls, e.sha256)
-        for e in catalog.of_kind("pairs").values()
-    ]
+    """List the pair sets that can be named: the catalog's, and this workspace's releases and drafts.
+
+    Args:
+        name: List only the sets of this name.
+        workspace: The folder that holds `datasets/`.
+
+    Returns:
+        Each set's size, scale, licence, citation and checksum.
+
+    Example:
+        >>> list_datasets("mayosrs").datasets[0].pairs
+        101
+    """
+    found = [_catalogued(entry) for entry in catalog.of_kind("pairs").values()]
     root = Path(workspace, "datasets")
     for path in sorted([*root.glob(f"*/{MANIFEST_NAME}"), *root.glob(f"*/draft/{MANIFEST_NAME}")]):
-        if manifest := read_manifest(path.parent):
-            title = f"{'Draft' if manifest.draft else 'Release'} {manifest.version}, {manifest.scores} scores"
-            for key, facts in manifest.sets.items():
-                credit = (facts["licence"], facts["citation"])
-                where = ((str(path.parent / f"{key}.tsv"),), manifest.sha256[f"{key}.tsv"])
-                found.append(Dataset(key, manifest.lang, facts["pairs"], tuple(facts["scale"]), title, *credit, *where))
-    if name and not (found := [dataset for dataset in found if dataset.name.lower() == name.lower()]):
-        catalog.find(name, "pairs")  # raises, with the nearest name
+        found += _released(path.parent)
+    if name:
+        found = [dataset for dataset in found if dataset.name.lower() == name.lower()]
+        if not found:
+            catalog.find(name, "pairs")  # raises, with the nearest name
     return DatasetList(found)
+
+
+def _catalogued(entry: catalog.CatalogEntry) -> Dataset:
+    return Dataset(
+        name=entry.name,
+        lang=entry.lang,
+        pairs=entry.pairs,
+        scale=entry.scale,
+        title=entry.title,
+        licence=entry.licence,
+        citation=entry.citation,
+        addresses=entry.urls,
+        sha256=entry.sha256,
+    )
+
+
+def _released(folder: Path) -> list[Dataset]:
+    manifest = read_manifest(folder)
+    if manifest is None:
+        return []
+    edition = "Draft" if manifest.draft else "Release"
+    return [
+        Dataset(
+            name=name,
+            lang=manifest.lang,
+            pairs=facts["pairs"],
+            scale=tuple(facts["scale"]),
+            title=f"{edition} {manifest.version}, {manifest.scores} scores",
+            licence=facts["licence"],
+            citation=facts["citation"],
+            addresses=(str(folder / f"{name}.tsv"),),
+            sha256=manifest.sha256[f"{name}.tsv"],
+        )
+        for name, facts in manifest.sets.items()
+    ]

@@ -1,44 +1,72 @@
-"""A catalog name or a path, as a pair set."""
+"""A catalog name, a path or a table in memory, as a pair set."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, TypeAlias
 
 from srsadapt import catalog, files
 from srsadapt.errors import InputError, SourceError
+from srsadapt.pairs.in_memory import Frame, is_frame, is_row, pairs_in_memory
 from srsadapt.pairs.manifest import read_manifest
-from srsadapt.pairs.model import PairSet
+from srsadapt.pairs.model import Edition, PairSet
 from srsadapt.pairs.pair_file import read_pair_file
 
 DEFAULT_SETS = ("umnsrs-sim", "umnsrs-rel", "mayosrs")
+
+PairSource: TypeAlias = files.PathLike | PairSet | Frame | Sequence[tuple[Any, ...] | list[Any] | Mapping[str, Any]]
+PairSources: TypeAlias = PairSource | Sequence[PairSource] | Mapping[str, PairSource]
 
 
 def is_catalog_name(spec: files.PathLike) -> bool:
     return str(spec).lower() in catalog.of_kind("pairs")
 
 
-def load_pairs(spec: files.PathLike) -> PairSet:
-    path = Path(spec).expanduser()
-    if not is_catalog_name(spec) and (path.exists() or path.suffix or len(path.parts) > 1):
-        return _from_file(files.existing_file(path))
-    entry = catalog.find(str(spec), "pairs")
-    return PairSet(
-        entry.name,
-        read_pair_file(catalog.fetch(entry), "utf-8"),
-        edition="published" if entry.adapted_from else "original",
-        lang=entry.lang,
-        scores="inherited" if entry.adapted_from else "original",
-        scale=entry.scale,
-        measures=entry.measures,
-        licence=entry.licence,
-        citation=entry.citation,
-        adapted_from=entry.adapted_from,
-    )
+def load_pairs(spec: PairSource) -> PairSet:
+    """Load a set of scored pairs.
+
+    Args:
+        spec: A name in the catalog, the path of a pair file, a DataFrame with that file's columns, or a list of
+            `(term1, term2, score)` or of dicts.
+
+    Returns:
+        The set, with `pairs` and `to_frame()`.
+
+    Example:
+        >>> load_pairs([("fever", "chills", 7.5)]).to_frame()[["term1", "term2", "score"]].values.tolist()
+        [['fever', 'chills', 7.5]]
+    """
+    if isinstance(spec, PairSet):
+        return spec
+    if not isinstance(spec, str | os.PathLike):
+        return PairSet("pairs", pairs_in_memory(spec))
+    place = catalog.locate(spec, "pairs")
+    return _from_file(files.existing_file(place)) if isinstance(place, Path) else _from_catalog(place)
 
 
-def load_all(specs: Iterable[files.PathLike]) -> list[PairSet]:
+def listed_sources(given: PairSources) -> list[str | PairSet]:
+    """One set, a list of them or a dict of them by name, as a list. Names and paths are not yet opened."""
+    if isinstance(given, Mapping):
+        return [replace(load_pairs(source), name=str(name)) for name, source in given.items()]
+    items: list[Any] = [given]
+    if isinstance(given, Iterable) and not (isinstance(given, str) or is_frame(given)):
+        items = list(given)
+        if items and is_row(items[0]):
+            items = [items]
+    sources: list[str | PairSet] = []
+    for item in items:
+        if not isinstance(item, str | os.PathLike):
+            sources.append(load_pairs(item))
+        elif str(item) not in sources:
+            sources.append(str(item))
+    return sources
+
+
+def load_all(specs: PairSources) -> list[PairSet]:
     """Load several sets. If some cannot be fetched, all of those are named at once."""
     sets, failures = [], []
-    for spec in specs:
+    for spec in listed_sources(specs):
         try:
             sets.append(load_pairs(spec))
         except SourceError as error:
@@ -47,6 +75,21 @@ def load_all(specs: Iterable[files.PathLike]) -> list[PairSet]:
         meanwhile = "To try the tool meanwhile, use --dataset starter, or run `srsadapt demo`."
         raise SourceError("\n".join([*failures, meanwhile]))
     return sets
+
+
+def _from_catalog(entry: catalog.CatalogEntry) -> PairSet:
+    return PairSet(
+        entry.name,
+        read_pair_file(catalog.fetch(entry), "utf-8"),
+        edition=Edition.PUBLISHED if entry.adapted_from else Edition.ORIGINAL,
+        lang=entry.lang,
+        scores="inherited" if entry.adapted_from else "original",
+        scale=entry.scale,
+        measures=entry.measures,
+        licence=entry.licence,
+        citation=entry.citation,
+        adapted_from=entry.adapted_from,
+    )
 
 
 def _from_file(path: Path) -> PairSet:
@@ -63,7 +106,7 @@ def _from_file(path: Path) -> PairSet:
     return PairSet(
         path.stem,
         read_pair_file(path, "utf-8") if facts["pairs"] else (),
-        edition="draft" if manifest.draft else "release",
+        edition=Edition.DRAFT if manifest.draft else Edition.RELEASE,
         lang=manifest.lang,
         scores=manifest.scores,
         scale=tuple(facts["scale"]),

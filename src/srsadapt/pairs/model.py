@@ -1,15 +1,33 @@
 """A set of scored pairs."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from enum import StrEnum
+from typing import Any, NamedTuple
 
 from srsadapt import files
+from srsadapt.records import Record
+from srsadapt.term_types import TermType
+
+
+class Edition(StrEnum):
+    """Where a set's wording comes from."""
+
+    ORIGINAL = "original"
+    PUBLISHED = "published"  # someone's published translation
+    RELEASE = "release"
+    DRAFT = "draft"
+    FILE = "file"  # the user's own
+
+
+def labelled(name: str, edition: Edition) -> str:
+    """A set's name in a table, where a draft must not pass for the release."""
+    return f"{name} (draft)" if edition == Edition.DRAFT else name
 
 
 class Side(NamedTuple):
     text: str
     cui: str = ""
-    type: str = ""  # drug, disease, symptom, other, or empty if unknown
+    type: TermType = TermType.UNKNOWN
     english: str = ""  # in a translated set, the term that this one stands for
 
 
@@ -26,10 +44,13 @@ class Pair(NamedTuple):
 
 
 @dataclass(frozen=True)
-class PairSet:
+class PairSet(Record):
+    """Scored pairs, with where they come from."""
+
+    rows_field = "rows"
     name: str
     pairs: tuple[Pair, ...]
-    edition: str = "file"  # original, published, release, draft or file
+    edition: Edition = Edition.FILE
     lang: str = ""
     scores: str = ""  # original, inherited or native
     scale: tuple[float, ...] = ()
@@ -40,7 +61,30 @@ class PairSet:
 
     @property
     def label(self) -> str:
-        return f"{self.name} (draft)" if self.edition == "draft" else self.name
+        return labelled(self.name, self.edition)
+
+    @property
+    def sides(self) -> list[Side]:
+        return [side for pair in self.pairs for side in pair.sides]
+
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        """The pairs under the column names of a pair file, so `load_pairs` reads `to_frame()` back."""
+        return [
+            {
+                "term1": pair.first.text,
+                "term2": pair.second.text,
+                "score": pair.score,
+                "stdev": pair.stdev,
+                "cui1": pair.first.cui,
+                "cui2": pair.second.cui,
+                "type1": pair.first.type,
+                "type2": pair.second.type,
+                "english1": pair.first.english,
+                "english2": pair.second.english,
+            }
+            for pair in self.pairs
+        ]
 
     @property
     def digest(self) -> str:

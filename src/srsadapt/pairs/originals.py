@@ -19,8 +19,8 @@ def english_sides(translated: PairSet, originals: Iterable[PairSet]) -> PairSet:
     for original in originals:
         for pair in original.pairs:
             by_concepts[pair.first.cui, pair.second.cui].append(pair)
-    scores = [round(pair.score, 3) for pair in translated.pairs]
-    aligned = [s for s in originals if [round(pair.score, 3) for pair in s.pairs] == scores]
+    scores = _rounded_scores(translated)
+    aligned = [original for original in originals if _rounded_scores(original) == scores]
 
     def trace(position: int, pair: Pair) -> Pair:
         if pair.first.english and pair.second.english:
@@ -38,4 +38,8 @@ def english_sides(translated: PairSet, originals: Iterable[PairSet]) -> PairSet:
         )
         return pair._replace(first=first, second=second)
 
-    return replace(translated, pairs=tuple(trace(*numbered) for numbered in enumerate(translated.pairs)))
+    return replace(translated, pairs=tuple(trace(position, pair) for position, pair in enumerate(translated.pairs)))
+
+
+def _rounded_scores(pairs: PairSet) -> list[float]:
+    return [round(pair.score, 3) for pair in pairs.pairs]

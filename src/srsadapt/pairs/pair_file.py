@@ -1,14 +1,20 @@
 """Reading a pair file."""
 
+import difflib
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from srsadapt.errors import InputError, RowErrors
 from srsadapt.pairs.model import Pair, Side
+from srsadapt.progress import log
+from srsadapt.term_types import TermType
 from srsadapt.tables import Layout, Row, parse_numbers, read_table
 
 MAX_TERM_CHARS = 1_000
 _CUI = re.compile(r"C\d{7}")
+_NUMBER = re.compile(r"[-+]?[\d., ]*\d([eE][-+]?\d+)?")
+_TYPES = {kind.value: kind for kind in TermType}
 _NO_CUI = {"", "NA", "N/A", "NAN", "NONE", "NULL", "-"}
 
 LAYOUT = Layout(
@@ -20,7 +26,7 @@ LAYOUT = Layout(
         "term2": ("word2", "snomedlabel2"),
         "score": ("mean", "meanrating", "physicians", "similarity", "relatedness"),
     },
-    is_data=lambda cells: len(cells) == 3 and bool(re.fullmatch(r"[-+]?[\d., ]*\d([eE][-+]?\d+)?", cells[2])),
+    is_data=lambda cells: len(cells) == 3 and bool(_NUMBER.fullmatch(cells[2])),
 )
 
 
@@ -28,6 +34,11 @@ def read_pair_file(path: Path, encoding: str | None = None) -> tuple[Pair, ...]:
     rows = read_table(path, LAYOUT, encoding=encoding)
     if not rows:
         raise InputError(f"{path} has a header and no pairs below it.")
+    return pairs_from_rows(rows, str(path))
+
+
+def pairs_from_rows(rows: Sequence[Row], source: str) -> tuple[Pair, ...]:
+    """`source` names the table in messages."""
     scores = parse_numbers([row["score"] for row in rows])
     spreads = parse_numbers([row["stdev"] for row in rows])
     pairs, problems = [], []
@@ -38,16 +49,27 @@ def read_pair_file(path: Path, encoding: str | None = None) -> tuple[Pair, ...]:
             faults.append(f"score {score}")
         else:
             pairs.append(Pair(number, first, second, score, None if isinstance(spread, str) else spread))
-        problems += [f"{path}:{row.line}: {fault}." for fault in faults]
+        problems += [f"{source}:{row.line}: {fault}." for fault in faults]
     if problems:
         raise RowErrors(problems, f"Mend or remove these rows; {LAYOUT.describe()}.")
+    _warn_of_unknown_types(rows, source)
     return tuple(pairs)
 
 
 def _side(row: Row, number: str) -> Side:
     cui = row["cui" + number].upper()
-    kind = row["type" + number].lower()
+    kind = _TYPES.get(row["type" + number].lower(), TermType.UNKNOWN)
     return Side(row["term" + number], "" if cui in _NO_CUI else cui, kind, row["english" + number])
+
+
+def _warn_of_unknown_types(rows: Sequence[Row], source: str) -> None:
+    unknown = sorted({row[column].lower() for row in rows for column in ("type1", "type2")} - _TYPES.keys())
+    if not unknown:
+        return
+    nearest = difflib.get_close_matches(unknown[0], _TYPES, n=1)
+    hint = f' Did you mean "{nearest[0]}"?' if nearest else ""
+    quoted = ", ".join(f'"{name}"' for name in unknown[:5])
+    log.warning("%s: a type is drug, disease, symptom or other, so %s counts as unknown.%s", source, quoted, hint)
 
 
 def _faults(side: Side, number: str) -> list[str]:

@@ -1,63 +1,105 @@
 """Which pairs to score a model on: a language's release, else its draft, else its published translation."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from srsadapt import catalog, files
 from srsadapt.errors import InputError
 from srsadapt.languages import language
-from srsadapt.pairs.loading import DEFAULT_SETS, is_catalog_name, load_all
+from srsadapt.pairs.loading import DEFAULT_SETS, PairSources, is_catalog_name, listed_sources, load_all
 from srsadapt.pairs.manifest import MANIFEST_NAME, read_manifest, release_folder
-from srsadapt.pairs.model import PairSet
+from srsadapt.pairs.model import Edition, PairSet
 from srsadapt.progress import log
+from srsadapt.records import numbered_apart
 
-_EDITIONS = {
-    "release": "this workspace's release",
-    "draft": "a draft, which lacks the pairs that await review",
-    "published": "the published translation",
-    "original": "the original English",
+_MEANINGS = {
+    Edition.RELEASE: "this workspace's release",
+    Edition.DRAFT: "a draft, which lacks the pairs that await review",
+    Edition.PUBLISHED: "the published translation",
+    Edition.ORIGINAL: "the original English",
 }
 
 
-def choose_sets(datasets: Sequence[files.PathLike], lang: str | None, workspace: files.PathLike) -> list[PairSet]:
-    tag = language(lang).tag if lang else _only_language(workspace, count_drafts=not datasets)
-    editions = [_released(workspace, tag, draft=False), _released(workspace, tag, draft=True), _in_catalog(tag)]
-    if datasets:
-        specs = [_resolve(str(name), editions, tag if lang else "en") for name in datasets]
-    elif tag == "en":
-        specs = list(DEFAULT_SETS)
-    elif not (specs := list(next(filter(None, editions), {}).values())):
-        raise InputError(
-            f"There are no pairs in {language(tag).name} yet. Make them with `srsadapt translate --lang {tag}` "
-            "and `srsadapt finalize`, or name a file with --dataset."
-        )
-    sets = load_all(dict.fromkeys(specs))
-    for edition, meaning in _EDITIONS.items():
-        if names := [f"{s.name} ({s.lang})" for s in sets if s.edition == edition]:
+def choose_sets(datasets: PairSources, lang: str | None, workspace: files.PathLike) -> list[PairSet]:
+    """The sets named, or with none those of the language. No two get the same label.
+
+    A region counts: the pairs of pt are not those of pt-BR.
+    """
+    sources = listed_sources(datasets)
+    asked = language(lang).tag if lang else None
+    tag = asked or workspace_language(workspace, count_drafts=not sources) or "en"
+    # Each maps an English set's name to where its translation is.
+    editions = [_released(workspace, tag, draft=False), _released(workspace, tag, draft=True), _published(tag)]
+    if sources:
+        sources = [_resolve(s, editions, asked, workspace) if isinstance(s, str) else s for s in sources]
+    else:
+        sources = list(_default_sources(editions, tag, workspace))
+    sets = load_all(sources)
+    for edition, meaning in _MEANINGS.items():
+        names = [f"{pairs.name} ({pairs.lang})" for pairs in sets if pairs.edition == edition]
+        if names:
             log.info("%s: %s.", ", ".join(names), meaning)
-    return sets
+    return [replace(pairs, lang=pairs.lang or asked or "") for pairs in _named_apart(sets)]
 
 
-def _resolve(name: str, editions: Sequence[dict[str, str]], tag: str) -> str:
+def workspace_language(workspace: files.PathLike, *, count_drafts: bool = True) -> str | None:
+    """The workspace's only released language. With no release, that of its only draft."""
+    tags = _release_tags(workspace)
+    if not tags and count_drafts:
+        tags = _draft_tags(workspace)
+    return tags[0] if len(tags) == 1 else None
+
+
+def _default_sources(editions: Sequence[dict[str, str]], tag: str, workspace: files.PathLike) -> Sequence[str]:
+    if tag == "en":
+        return DEFAULT_SETS
+    for edition in editions:
+        if edition:
+            return list(edition.values())
+    raise InputError(
+        f"There are no pairs in {language(tag).name} yet. Make them with `srsadapt translate --lang {tag}` "
+        f"and `srsadapt finalize`, or name a file with --dataset.{_other_regions(tag, workspace)}"
+    )
+
+
+def _resolve(name: str, editions: Sequence[dict[str, str]], asked: str | None, workspace: files.PathLike) -> str:
+    """A set's name stands for its translation, if there is one."""
     if Path(name).is_file():
         return name
     for edition in editions:
-        if found := edition.get(name.lower()):
-            return found
-    if tag != "en" and is_catalog_name(name) and catalog.find(name, "pairs").lang == "en":
+        if name.lower() in edition:
+            return edition[name.lower()]
+    is_english_set = is_catalog_name(name) and catalog.find(name, "pairs").lang == "en"
+    if is_english_set and asked and asked != "en":
         raise InputError(
-            f"{name} has no release, draft or published translation in {language(tag).name}. "
-            f"Make one with `srsadapt translate --lang {tag} --dataset {name}`, or use --lang en."
+            f"{name} has no release, draft or published translation in {language(asked).name}. Make one with "
+            f"`srsadapt translate --lang {asked} --dataset {name}`, or use --lang en.{_other_regions(asked, workspace)}"
         )
     return name
 
 
-def _only_language(workspace: files.PathLike, *, count_drafts: bool) -> str:
-    root = Path(workspace, "datasets")
-    tags = [path.parent.name for path in root.glob(f"*/{MANIFEST_NAME}")]
-    if not tags and count_drafts:
-        tags = [path.parents[1].name for path in root.glob(f"*/draft/{MANIFEST_NAME}")]
-    return tags[0] if len(tags) == 1 else "en"
+def _other_regions(tag: str, workspace: files.PathLike) -> str:
+    """A sentence that names the language's other variants that do have pairs."""
+    tags = {*_release_tags(workspace), *_draft_tags(workspace), *(e.lang for e in catalog.of_kind("pairs").values())}
+    others = sorted(other for other in tags - {tag} if language(tag).covers(other))
+    return f" There are pairs for --lang {' and '.join(others)}." if others else ""
+
+
+def _named_apart(sets: list[PairSet]) -> list[PairSet]:
+    labels = numbered_apart([pairs.label for pairs in sets])
+    return [
+        replace(pairs, name=pairs.name + label.removeprefix(pairs.label))
+        for pairs, label in zip(sets, labels, strict=True)
+    ]
+
+
+def _release_tags(workspace: files.PathLike) -> list[str]:
+    return [path.parent.name for path in Path(workspace, "datasets").glob(f"*/{MANIFEST_NAME}")]
+
+
+def _draft_tags(workspace: files.PathLike) -> list[str]:
+    return [path.parents[1].name for path in Path(workspace, "datasets").glob(f"*/draft/{MANIFEST_NAME}")]
 
 
 def _released(workspace: files.PathLike, tag: str, *, draft: bool) -> dict[str, str]:
@@ -66,6 +108,6 @@ def _released(workspace: files.PathLike, tag: str, *, draft: bool) -> dict[str, 
     return {name.lower(): str(folder / f"{name}.tsv") for name in manifest.sets} if manifest else {}
 
 
-def _in_catalog(tag: str) -> dict[str, str]:
-    translations = (entry for entry in catalog.of_kind("pairs").values() if entry.adapted_from)
-    return {entry.adapted_from: entry.name for entry in translations if entry.lang == tag.split("-")[0]}
+def _published(tag: str) -> dict[str, str]:
+    entries = catalog.of_kind("pairs").values()
+    return {entry.adapted_from: entry.name for entry in entries if entry.adapted_from and entry.lang == tag}

@@ -14,6 +14,7 @@ import numpy as np
 from srsadapt import files
 from srsadapt.errors import InputError
 from srsadapt.manifests import read_manifest, tokenizer_of
+from srsadapt.records import numbered_apart
 from srsadapt.vectors.encoder import FunctionEncoder
 from srsadapt.vectors.formats import open_stored
 from srsadapt.vectors.huggingface import TransformerEncoder, is_sentence_transformer
@@ -109,12 +110,6 @@ def _distinct_names(models: Sequence[Model], specs: Sequence[object]) -> list[st
         needs_path = uses[model.name] > 1 and isinstance(spec, str | os.PathLike)
         names.append(_printable(str(spec)) if needs_path else model.name)
     return numbered_apart(names)
-
-
-def numbered_apart(names: Sequence[str]) -> list[str]:
-    """The names, with its place after each that is not unique."""
-    uses = Counter(names)
-    return [f"{name} ({place})" if uses[name] > 1 else name for place, name in enumerate(names, 1)]
 
 
 def _named(model: Model, name: str) -> Model:

@@ -1,15 +1,16 @@
 """From tests of each two models to a verdict on all."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
     """Holm's correction: the chance of any false finding among all the tests stays at the level chosen."""
-    adjusted, floor = [math.nan] * len(p_values), 0.0
+    adjusted = list(p_values)
+    highest = 0.0
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        adjusted[index] = floor = min(1.0, max(floor, (len(p_values) - rank) * p_values[index]))
+        highest = max(highest, (len(p_values) - rank) * p_values[index])
+        adjusted[index] = min(1.0, highest)
     return adjusted
 
 
