@@ -1,14 +1,11 @@
 """What the public functions return: dataclasses that turn into JSON and into pandas frames."""
 
-import difflib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any, ClassVar, get_origin
-
-from srsadapt.errors import InputError
+from typing import TYPE_CHECKING, Any, ClassVar
 
 if TYPE_CHECKING:
     import pandas
@@ -16,15 +13,6 @@ if TYPE_CHECKING:
 # Field metadata for bulky members, such as arrays, that are no part of the JSON form.
 NOT_IN_JSON = {"json": False}
 _ROWS_SHOWN = 60
-KINDS = {
-    bool: "true or false",
-    int: "a whole number",
-    float: "a number",
-    str: "a text",
-    tuple: "a list of texts",
-    list: "a list",
-    dict: "a table",
-}
 
 
 def plain(value: Any) -> Any:
@@ -42,28 +30,6 @@ def plain(value: Any) -> Any:
     if hasattr(value, "__struct_fields__"):  # a msgspec.Struct
         return {name: plain(getattr(value, name)) for name in value.__struct_fields__}
     return str(value) if isinstance(value, PurePath) else value
-
-
-def check_names(names: Iterable[str], known: Sequence[str], where: str) -> None:
-    for name in names:
-        if name not in known:
-            nearest = difflib.get_close_matches(name.lower(), known, n=1)
-            hint = f'Did you mean "{nearest[0]}"?' if nearest else f"It has {', '.join(known) or 'none'}."
-            raise InputError(f'{where} has no "{name}". {hint}')
-
-
-def check_fields(settings: Any, allowed: Mapping[str, Sequence[Any]]) -> None:
-    """Refuse a field of the wrong type, or outside its `allowed` range (a tuple) or choices (a list)."""
-    for field in fields(settings):
-        name, value = field.name, getattr(settings, field.name)
-        kind: Any = get_origin(field.type) or field.type
-        if not isinstance(value, int | float if kind is float else kind):
-            raise InputError(f"{name} cannot be {value!r}. Give {KINDS[kind]}.")
-        limits = allowed.get(name)
-        if isinstance(limits, tuple) and not limits[0] <= value <= limits[1]:
-            raise InputError(f"{name} is from {limits[0]:g} to {limits[1]:g}, not {value}.")
-        if isinstance(limits, list) and value not in limits:
-            raise InputError(f'The {name} is one of {", ".join(limits)}, not "{value}".')
 
 
 def numbered_apart(names: Sequence[str]) -> list[str]:

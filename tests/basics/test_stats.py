@@ -5,8 +5,8 @@ from scipy import stats
 
 from srsadapt.stats import bootstrap
 from srsadapt.stats.agreement import interval_alpha, nominal_alpha
-from srsadapt.stats.contests import holm
 from srsadapt.stats.correlation import correlations, p_value, weighted_correlations
+from srsadapt.stats.multiple_testing import holm
 from srsadapt.stats.student import critical_value, two_sided_p
 
 

@@ -14,8 +14,8 @@ from srsadapt.evaluate.term_types import Names, has_types, typed_by_default, wit
 from srsadapt.pairs import PairSet, PairSources, choose_sets
 from srsadapt.progress import log
 from srsadapt.stats import bootstrap
-from srsadapt.stats.contests import holm, winner
 from srsadapt.stats.correlation import MEASURES, correlations, p_value, why_undefined
+from srsadapt.stats.multiple_testing import holm, winner
 from srsadapt.text import fold
 from srsadapt.vectors import Embedded, Models, load_models, unit
 from srsadapt.version import __version__

@@ -32,9 +32,9 @@ from srsadapt.ner.training import corpus_to_learn
 from srsadapt.progress import log
 from srsadapt.settings import as_key, choice
 from srsadapt.stats.bootstrap import LEVEL
-from srsadapt.stats.contests import holm, winner
+from srsadapt.stats.multiple_testing import holm, winner
 from srsadapt.stats.paired_f1 import f1_difference
-from srsadapt.vectors import Model, ModelSpec, open_models
+from srsadapt.vectors import Model, Models, open_models
 
 
 class _Gap(NamedTuple):
@@ -47,7 +47,7 @@ class _Gap(NamedTuple):
 
 def compare_taggers(
     corpus: files.PathLike,
-    vectors: ModelSpec,
+    vectors: Models,
     folder: files.PathLike = "ner-comparison",
     *,
     preset: str = DEFAULT_PRESET,

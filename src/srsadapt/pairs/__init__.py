@@ -9,13 +9,17 @@ from srsadapt.pairs.releases import choose_sets, workspace_language
 __all__ = [
     "DEFAULT_SETS",
     "DatasetList",
+    "Edition",
     "Pair",
-"Edition","PairSource","PairSources","listed_sources","workspace_language",
     "PairSet",
+    "PairSource",
+    "PairSources",
     "Side",
     "choose_sets",
     "english_sides",
     "list_datasets",
+    "listed_sources",
     "load_all",
     "load_pairs",
+    "workspace_language",
 ]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from srsadapt import catalog, files
+from srsadapt import catalog, files, outputs
 from srsadapt.errors import InputError, SourceError
 from srsadapt.pairs.in_memory import Frame, is_frame, is_row, pairs_in_memory
 from srsadapt.pairs.manifest import read_manifest
@@ -97,10 +97,10 @@ def _from_file(path: Path) -> PairSet:
     manifest = read_manifest(path.parent)
     if not manifest or path.name not in manifest.sha256 or path.stem not in manifest.sets:
         return PairSet(path.stem, read_pair_file(path))
-    if files.sha256(path) != manifest.sha256[path.name]:
+    if not outputs.has_digest(path, manifest.sha256[path.name]):
         raise InputError(
             f"{path} is not the file that was released: it was edited, or `finalize` was interrupted. "
-            "Run `srsadapt finalize` again, or copy the file elsewhere to use it as it is."
+            "Run `srsadapt finalize --force`, or copy the file elsewhere to use it as it is."
         )
     facts = manifest.sets[path.stem]
     return PairSet(

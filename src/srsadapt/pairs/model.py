@@ -27,7 +27,7 @@ def labelled(name: str, edition: Edition) -> str:
 class Side(NamedTuple):
     text: str
     cui: str = ""
-    type: TermType = TermType.UNKNOWN
+    type: str = TermType.UNKNOWN
     english: str = ""  # in a translated set, the term that this one stands for
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from srsadapt.errors import InputError, RowErrors
 from srsadapt.pairs.model import Pair, Side
 from srsadapt.progress import log
-from srsadapt.term_types import TermType
 from srsadapt.tables import Layout, Row, parse_numbers, read_table
+from srsadapt.term_types import TermType
 
 MAX_TERM_CHARS = 1_000
 _CUI = re.compile(r"C\d{7}")

@@ -1,0 +1,58 @@
+import pandas
+import pytest
+from support import write
+
+import srsadapt
+from srsadapt.pairs import choose_sets, load_all
+
+ROWS = [("fever", "chills", 7.5), ("NA", "náusea", 1.234), ("gout", "fever", 0)]
+FRAME = pandas.DataFrame(ROWS, columns=["Word 1", "Word 2", "Mean"])
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        ROWS,
+        [list(row) for row in ROWS],
+        FRAME,
+        FRAME[["Mean", "Word 2", "Word 1"]].assign(cui1=None, note="x"),
+        pandas.DataFrame(ROWS),
+        FRAME.to_dict("records"),
+    ],
+)
+def test_pairs_in_memory_equal_those_in_a_file(given):
+    from_file = srsadapt.load_pairs(write("p.csv", "".join(f"{a},{b},{score}\n" for a, b, score in ROWS)))
+    for datasets in (given, [given], {"pairs": given}):
+        assert [pairs.pairs for pairs in load_all(datasets)] == [from_file.pairs]
+    assert [pairs.name for pairs in choose_sets([given, "p.csv", given], None, ".")] == ["pairs (1)", "p", "pairs (3)"]
+
+
+def test_a_sets_frame_can_be_loaded_again():
+    starter = srsadapt.load_pairs("starter")
+    assert srsadapt.load_pairs(starter.to_frame()).pairs == starter.pairs
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ([("a", "b", "high")], 'pairs:1: score "high" is not a number'),
+        ([("a", "b", 1), ("a", None, 1)], "pairs:2: term2 is empty"),
+        ([("a", "b", 1), ("a", "b")], "pairs:2: 2 values"),
+        (FRAME.iloc[:0], "no pairs"),
+        (FRAME[["Word 1", "Mean"]], "have the columns Word 1, Mean"),
+        (3, "a name, a path, a DataFrame"),
+    ],
+)
+def test_bad_pairs_are_refused_with_the_cause(given, message):
+    with pytest.raises(srsadapt.InputError, match=message):
+        load_all(given)
+
+
+def test_a_notebook_shows_terms_as_text():
+    shown = srsadapt.load_pairs([("<b>", "fever", 1)])._repr_html_()
+    assert "<table" in shown and "&lt;b&gt;" in shown
+
+
+def test_a_region_has_its_own_pairs():
+    with pytest.raises(srsadapt.InputError, match="There are pairs for --lang es"):
+        choose_sets((), "es-MX", ".")
