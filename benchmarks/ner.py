@@ -14,7 +14,7 @@ from srsadapt.ner.model.fitting import Fitting
 from srsadapt.ner.runs import TaggerRun
 from srsadapt.ner.scoring import SCHEMES
 from srsadapt.ner.settings import CharacterLayer, TaggerSettings, TagScheme
-from srsadapt.vectors import open_model
+from srsadapt.vectors import load_model
 
 FASTTEXT = ("--algorithm", "fasttext", "--dim", 150, "--min-count", 2, "--buckets", 500_000)
 VECTORS = {"en": (), "en-open": ("--window", 3, "--terminology", "open"), "es": ("--epochs", 8)}
@@ -59,7 +59,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 def untrained(settings: TaggerSettings, train: list[AnnotatedDocument]) -> Fitting:
     corpus = AnnotatedCorpus("sample", train, dev=train[:1], test=[], splits="", is_drawn=False, credit="")
-    return TaggerRun.of(corpus, open_model(vectors("es")), settings).fitting()
+    return TaggerRun.of(corpus, load_model(vectors("es")), settings).fitting()
 
 
 def ours(settings: TaggerSettings, train: list[AnnotatedDocument], texts: list[str]) -> tuple[float, float]:

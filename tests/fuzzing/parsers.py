@@ -15,7 +15,7 @@ from srsadapt.ner.scoring import tally
 from srsadapt.ner.tokens import Segmentation, tokenize
 from srsadapt.studies.reproducing.study import read_study, study_file
 from srsadapt.terminology import obo, rrf
-from srsadapt.vectors import embed, open_model
+from srsadapt.vectors import load_model
 
 
 def zipped(members):
@@ -28,8 +28,8 @@ def zipped(members):
 
 def vectors():
     def parse(data):
-        model = open_model(write("model", data))
-        embed(model, ["fever", "dry cough", "unseen"])
+        model = load_model(write("model", data))
+        model.look_up(["fever", "dry cough", "unseen"])
         for block in model.blocks():
             block.read(range(block.size))
 

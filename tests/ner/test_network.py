@@ -11,7 +11,7 @@ from srsadapt import InputError
 from srsadapt.ner import word_vectors
 from srsadapt.ner.tags import TagSet
 from srsadapt.ner.text_rules import TextRules
-from srsadapt.vectors import open_model, unit
+from srsadapt.vectors import load_model, unit
 
 torch = extra("torch")
 from srsadapt.ner.model import crf  # noqa: E402
@@ -61,17 +61,17 @@ def test_the_taggers_copy_builds_unseen_words_as_fasttext_does():
     save_facebook_model(model, "model.bin")
     words = ["avoid", "alzolín", "newcin"]
     for spec in (model, "model.bin"):
-        found = word_vectors.copy_vectors(open_model(spec), ["avoid"], RULES)
+        found = word_vectors.copy_vectors(load_model(spec), ["avoid"], RULES)
         scale = np.linalg.norm(model.wv["avoid"]) / np.linalg.norm(found.rows[found.words.index("avoid")])
         assert unit(found.vectors(words)) == pytest.approx(unit(model.wv[words] - scale * found.centre), abs=0.02)
 
 
 def test_the_taggers_copy_keeps_the_commonest_spelling_and_what_the_corpus_needs(monkeypatch):
     rows = {"Iron": [1e9, 0], "iron": [0, 1], "new_york": [1, 1], "zinc": [0, -1e9]}
-    found = word_vectors.copy_vectors(open_model(write_vec("a.vec", rows)), ["IRON"], RULES)
+    found = word_vectors.copy_vectors(load_model(write_vec("a.vec", rows)), ["IRON"], RULES)
     assert found.words == ["iron", "zinc"] and found.rows.tolist() == [[1, 0], [0, -1]]
     assert found.vectors(["IRON"]).any() and not found.vectors(["tin"]).any()
     monkeypatch.setattr(word_vectors, "MOST_WORDS", 0)
-    assert word_vectors.copy_vectors(open_model("a.vec"), ["Zinc"], RULES).words == ["zinc"]
+    assert word_vectors.copy_vectors(load_model("a.vec"), ["Zinc"], RULES).words == ["zinc"]
     with pytest.raises(InputError, match="knows no word"):
-        word_vectors.copy_vectors(open_model("a.vec"), ["hierro"], RULES)
+        word_vectors.copy_vectors(load_model("a.vec"), ["hierro"], RULES)

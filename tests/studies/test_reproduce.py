@@ -78,7 +78,16 @@ def test_a_users_file_in_the_output_folder_is_left_alone(study):
     own = write("corpora/notes.txt", "my own notes")
     with pytest.raises(InputError, match="not made by this study"):
         srsadapt.reproduce(study, ".")
-    assert own.read_text() == "my own notes"
+    assert own.read_text() == "my own notes" and not Path("curation").exists()
+    write("report.html", "my own page")
+    own.unlink()
+    with pytest.raises(InputError, match=r"report\.html exists"):
+        srsadapt.reproduce(study, ".")
+    write(own, "my own notes")
+    assert "<h1>" in srsadapt.reproduce(study, ".", force=True).report.read_text("utf-8")
+    write(own, "a corpus that I edited")
+    with pytest.raises(InputError, match="--force"):
+        srsadapt.reproduce(study, ".")
 
 
 def test_a_reviewers_sheet_turns_the_draft_into_a_release(study):
@@ -122,6 +131,10 @@ def test_the_workspaces_release_a_given_model_and_ner(study):
         ('corpora = "notes"', 'corpora = "note"', 'has no "note"'),
         ("[models.short]", '[models."../short"]', "names a file"),
         ("[models.short]", "[models.short", "line 23"),
+        ("[corpora.absent]", "keep_case = 1\n[corpora.absent]", r"\[corpora.notes\]: keep_case cannot be 1"),
+        ("optional = true", 'harvest = [{ source = "pubmd" }]', "pubmed"),
+        ("dim = 16", "dim = 0", r"\[models.long\]: dim is from 1 to 10,000"),
+        ("[corpora.notes]", '[[ner]]\ncorpus = "c"\nembeddings = "frozen"\n[corpora.notes]', "fixed, tuned, random"),
         ("names.txt", "gone.txt", "needs gone.txt"),
         ('path = "published.vec*"', 'path = "brands.tsv"', "not a model"),
         ("[corpora.notes]", '[pairs]\ndatasets = "mayo"\n[corpora.notes]', "Did you mean"),

@@ -1,16 +1,24 @@
 """Checking settings against their model."""
 
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_type_hints
 
 import msgspec
 import numpy as np
 import pytest
 from msgspec import Meta
+from support import ROOT, cli, extra, write
 
 from srsadapt import InputError
+from srsadapt.ner.settings import TaggerKeywords, TaggerSettings
 from srsadapt.settings import checked, describe
+from srsadapt.training.settings import VectorKeywords, VectorSettings
 
 
 class Unit(StrEnum):
@@ -67,3 +75,34 @@ def test_a_slip_is_named(given, message):
 def test_a_model_describes_itself():
     share = describe(Job)["share"]
     assert (share.type, share.default, share.limits, share.description) == (float, None, "over 0", "How much.")
+
+
+@pytest.mark.parametrize(("model", "keywords"), [(VectorSettings, VectorKeywords), (TaggerSettings, TaggerKeywords)])
+def test_the_keywords_are_the_models_fields(model, keywords):
+    def as_keyword(kind):
+        if kind == tuple[str, ...]:
+            return Sequence[str]
+        return kind | str if issubclass(kind, StrEnum) else kind
+
+    assert get_type_hints(keywords) == {name: as_keyword(setting.type) for name, setting in describe(model).items()}
+
+
+def test_a_type_checker_catches_a_slip_in_a_setting():
+    program = """import srsadapt
+srsadapt.train("a.txt", "a.vec", dim=100, algorithm="fasttext").settings.dim + 1
+srsadapt.train("a.txt", "a.vec", dimm=100)
+srsadapt.tune("a.txt", "tuning", epochs="5")
+srsadapt.train_tagger("c", "t", vectors="a.vec", hidden=8, left_out=["group"]).settings.hidden + 1
+srsadapt.compare_taggers("c", ["a.vec", "b.vec"], hiden=8)
+"""
+    extra("mypy")
+    options = ["--follow-imports=silent", "--no-site-packages", "--ignore-missing-imports", "--cache-dir=cache"]
+    command = [sys.executable, "-m", "mypy", *options, write("use.py", program)]
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"MYPYPATH": str(ROOT / "src")})
+    assert re.findall(r"use\.py:(\d): error", done.stdout) == ["3", "4", "6"], done.stdout
+
+
+def test_the_command_line_has_each_setting_with_its_limits():
+    shown = " ".join(cli("ner", "train", "--help").stdout.split())
+    assert all(setting.description in shown for setting in describe(TaggerSettings).values())
+    assert "10000" in cli("train", "a.txt", "-o", "a.vec", "--dim", 10_001, expect=2).stderr

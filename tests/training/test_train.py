@@ -11,7 +11,7 @@ from support import cli, cli_killed_at_write, extra, write
 
 import srsadapt
 from srsadapt.training.native import engine
-from srsadapt.vectors import embed, open_model
+from srsadapt.vectors import load_model
 
 SMALL = {"dim": 20, "buckets": 3000, "threads": 1, "sample": 0, "epochs": 3}
 
@@ -55,7 +55,7 @@ def test_other_tools_get_the_same_vectors_from_every_format(refining, corpus):
         binary.vectors, abs=1e-5
     )
     words = [binary.index_to_key[0], binary.index_to_key[1] + "ñs"]
-    ours = embed(open_model("f.bin"), words).with_subwords
+    ours = load_model("f.bin").look_up(words).with_subwords
     for word in words:
         assert by_fasttext[word] == pytest.approx(ours[word], abs=1e-6) and by_gensim[word] == pytest.approx(
             ours[word], abs=1e-6
@@ -131,7 +131,8 @@ def test_the_tokenisers_settings_travel_with_the_model():
         srsadapt.build_corpus("text", text, "c.txt", keep_case=True, keep_duplicates=True).path, "cased.vec", **SMALL
     )
     found = [
-        list(embed(open_model(name), ["IL-2", "il-2", "CD4"], "exact").known) for name in ("lower.vec", "cased.vec")
+        list(load_model(name).look_up(["IL-2", "il-2", "CD4"], case="exact").known)
+        for name in ("lower.vec", "cased.vec")
     ]
     assert found == [["IL-2", "il-2"], ["IL-2"]]
 

@@ -42,6 +42,12 @@ Preset = Annotated[
 ]
 Resplit = Annotated[bool, typer.Option("--resplit", help="Pool the corpus's splits, and draw 80/10/10 afresh.")]
 SplitSeed = Annotated[int, typer.Option(min=0, help="For drawing splits. --seed does not move them.")]
+TrainedWith = Annotated[
+    str | None,
+    typer.Option(
+        "--vectors", metavar="MODEL", help="The api: model that it was trained with, for words that are new to it."
+    ),
+]
 _DEFAULTS = {name: shown(value) for name, value in presets()[DEFAULT_PRESET].items()}
 
 
@@ -89,13 +95,15 @@ def evaluate(
     tagger: TaggerFolder,
     corpus: CorpusName,
     split: Annotated[Literal["test", "dev", "train", "all"], typer.Option(help="Which documents to score.")] = "test",
+    vectors: TrainedWith = None,
     format: Format = "table",
     as_json: Json = False,
 ) -> None:
     """Score a tagger: SemEval-2013's strict, exact, partial and type, on character offsets."""
+    from srsadapt.ner.tagging import load_tagger
     from srsadapt.report.ner_tables import evaluation_tables
 
-    result = srsadapt.evaluate_tagger(tagger, corpus, split=split)
+    result = srsadapt.evaluate_tagger(load_tagger(tagger, vectors=vectors), corpus, split=split)
     show(result, evaluation_tables(result), as_json, format)
 
 
@@ -115,17 +123,21 @@ def tag(
         Path | None, typer.Option("--output", "-o", metavar="PATH", help="A file; for brat, a folder. Default: print.")
     ] = None,
     format: Annotated[TagFormat, typer.Option(help="jsonl has a line a document.")] = TagFormat.JSONL,
+    vectors: TrainedWith = None,
     force: Force = False,
 ) -> None:
     """Find the entities in your own texts. Offsets count characters, and an end is exclusive."""
     from srsadapt.ner.tagged_files import json_lines
+    from srsadapt.ner.tagging import load_tagger
     from srsadapt.tables import decode
 
     inputs, texts = inputs or [], texts or []
     if "-" in inputs:
         texts = [decode(sys.stdin.buffer.read(), "standard input"), *texts]
     paths = [name for name in inputs if name != "-"]
-    result = srsadapt.tag(tagger, paths, texts=texts, output=output, format=format, force=force)
+    result = srsadapt.tag(
+        load_tagger(tagger, vectors=vectors), paths, texts=texts, output=output, format=format, force=force
+    )
     if output:
         say(f"Wrote {output}: {sum(len(tagged.entities) for tagged in result.documents):,} entities.")
     else:

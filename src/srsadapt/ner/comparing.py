@@ -34,7 +34,7 @@ from srsadapt.settings import as_key, choice
 from srsadapt.stats.bootstrap import LEVEL
 from srsadapt.stats.multiple_testing import holm, winner
 from srsadapt.stats.paired_f1 import f1_difference
-from srsadapt.vectors import Model, Models, open_models
+from srsadapt.vectors import Model, Models, load_models
 
 
 class _Gap(NamedTuple):
@@ -88,15 +88,16 @@ def compare_taggers(
     root = Path(folder).expanduser().absolute()
     chosen = tagger_settings(preset, settings)
     modes = [choice(Embeddings, mode, "kind of embeddings") for mode in files.listed(embeddings)]
-    contenders = _contenders(open_models(vectors), modes or [chosen.embeddings])
+    contenders = _contenders(load_models(vectors), modes or [chosen.embeddings])
     data = corpus_to_learn(corpus, chosen, resplit, split_seed)
     require_test_split(data)
 
+    trainings = {name: TaggerRun.of(data, model, chosen) for name, (model, _) in contenders.items()}
     runs = []
     for seed in range(chosen.seed, chosen.seed + seeds):
-        for name, (model, mode) in contenders.items():
+        for name, (_, mode) in contenders.items():
             own = tagger_settings(preset, {**settings, "embeddings": mode, "seed": seed})
-            runs.append(ComparisonRun(name, TaggerRun.of(data, model, own), root))
+            runs.append(ComparisonRun(name, replace(trainings[name], settings=own), root))
     runs = _as_begun(runs)
     _make_missing(runs, root, workers, scheduler, force)
     outcomes = _outcomes(runs, root)

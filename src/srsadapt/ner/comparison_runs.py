@@ -84,7 +84,7 @@ def make(run: ComparisonRun) -> None:
         model=run.contender,
         seed=seed,
         dev_f1=history,
-        coverage=_coverage(fitting.tagger.vectors, test, tokens) if training.model else None,
+        coverage=_coverage(fitting.tagger.vectors, test, tokens),
         predicted=[[(entity.start, entity.end, entity.type) for entity in found] for found in predicted],
     )
     files.write_atomically(run.path, json.dumps(msgspec.to_builtins(outcome)))
@@ -97,4 +97,4 @@ def _coverage(vectors: TaggerVectors, documents: list[AnnotatedDocument], tokeni
     for document, tokens in zip(documents, tokenized, strict=True):
         for first, after, _ in tokens.runs(document.entities):
             words += [word for word in tokens.words[first:after] if vectors.rules.is_letters(word)]
-    return sum(map(vectors.knows, words)) / len(words) if words else None
+    return sum(map(vectors.knows, words)) / len(words) if words and vectors.words else None

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 from srsadapt import files
 from srsadapt.errors import InputError
 from srsadapt.ner.documents import AnnotatedDocument, Entity
+from srsadapt.ner.encoders import load_for_words
 from srsadapt.ner.results import Mention, TaggedDocument, TaggerOrigin, Tagging
 from srsadapt.ner.settings import TagFormat, TaggerSettings
 from srsadapt.ner.tag_inputs import InputText, grouped_blocks, input_texts
 from srsadapt.ner.tagged_files import BratFolder, JsonLinesFile
 from srsadapt.ner.tokens import Tokens
 from srsadapt.settings import choice
+from srsadapt.vectors import ModelSpec
 
 if TYPE_CHECKING:
     from srsadapt.ner.model.tagger import TaggerModel
@@ -61,11 +63,12 @@ class Tagger:
             return tokens, self._model.predict(tokens)
 
 
-def load_tagger(path: files.PathLike) -> Tagger:
+def load_tagger(path: files.PathLike, *, vectors: ModelSpec | None = None) -> Tagger:
     """Load a tagger once, to tag many texts with.
 
     Args:
         path: A folder that `train_tagger` wrote.
+        vectors: The function, object or `api:` model that it was trained with, if any, for words that its corpus lacks.
 
     Returns:
         A tagger, with `tag(texts)`. The functions `tag` and `evaluate_tagger` take it too.
@@ -77,6 +80,8 @@ def load_tagger(path: files.PathLike) -> Tagger:
     from srsadapt.ner.model.folder import read_tagger
 
     model, origin = read_tagger(path)
+    if vectors is not None:
+        model.vectors.use_encoder(load_for_words(vectors))
     return Tagger(model, origin)
 
 

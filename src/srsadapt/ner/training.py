@@ -16,7 +16,7 @@ from srsadapt.ner.runs import TaggerRun
 from srsadapt.ner.settings import DEFAULT_PRESET, Embeddings, TaggerKeywords, TaggerSettings, tagger_settings
 from srsadapt.progress import log
 from srsadapt.text import counted
-from srsadapt.vectors import ModelSpec, open_model
+from srsadapt.vectors import ModelSpec, load_model
 
 MAX_TYPES = 100
 
@@ -62,7 +62,7 @@ def train_tagger(
     if chosen.embeddings is not Embeddings.RANDOM:
         if vectors is None:
             raise InputError("Name an embedding with --vectors, or train without one: --embeddings random.")
-        model = open_model(vectors)
+        model = load_model(vectors)
     claim_tagger(folder, [corpus], force)
     data = corpus_to_learn(corpus, chosen, resplit, split_seed)
     files.writable_folder(folder)

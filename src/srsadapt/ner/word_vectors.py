@@ -4,16 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import regex
 
 from srsadapt.errors import InputError
+from srsadapt.ner.encoders import encode_words, load_for_words, may_reopen
 from srsadapt.ner.text_rules import TextRules
-from srsadapt.vectors import Model, WordModel, open_model, unit
-from srsadapt.vectors.encoder import Encoder
-from srsadapt.vectors.model import Subwords
+from srsadapt.progress import log
+from srsadapt.vectors import Model, Subwords, WordModel, unit
 from srsadapt.vectors.ngrams import ngram_buckets
 
 MOST_WORDS = 500_000
@@ -23,6 +22,8 @@ _WORDS_AT_ONCE = 2_000
 _WORDS_FOR_CENTRE = 20_000
 _BANDS = (0, 300, 2_000, 6_000, 15_000, 35_000, 70_000)  # the ranks at which each band of commonness starts
 _UNKNOWN = -1
+_WORDS_CHECKED = 20
+_SAME_VECTOR = 0.98  # a cosine
 
 
 @dataclass
@@ -36,7 +37,10 @@ class TaggerVectors:
     buckets: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # those that its words use, sorted
     bucket_rows: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.float16))
     ngrams: tuple[int, int, int] = (0, 0, 0)  # the shortest, the longest, and the number of buckets
-    encoder: str = ""  # hf:NAME, which gives the vectors of new words
+    encoder: str = ""  # the spec of the model that gives new words their vectors, if it may be opened unasked
+    needs_encoder: bool = False  # there is such a model, but the user must give it again
+    _model: Model | None = field(default=None, init=False)
+    _has_warned: bool = field(default=False, init=False)
 
     @classmethod
     def none(cls, rules: TextRules, dim: int) -> "TaggerVectors":
@@ -47,8 +51,27 @@ class TaggerVectors:
     def dim(self) -> int:
         return len(self.centre)
 
+    @property
+    def is_from_encoder(self) -> bool:
+        return bool(self.encoder) or self.needs_encoder
+
     def knows(self, word: str) -> bool:
-        return self._place_of(word) != _UNKNOWN
+        place = self._place_of(word)
+        return place != _UNKNOWN and bool(self.rows[place].any())
+
+    def use_encoder(self, model: Model) -> None:
+        """Take new words' vectors from this model, which must be the one that gave the others theirs."""
+        if not self.is_from_encoder:
+            raise InputError("This tagger holds all the vectors that it needs. Leave out --vectors.")
+        known = np.flatnonzero(self.rows.any(axis=1))
+        places = known[:: max(1, len(known) // _WORDS_CHECKED)]
+        rows = encode_words(model, [self.words[place] for place in places])
+        if rows.shape[1] != self.dim or np.median((rows * self.rows[places]).sum(axis=1)) < _SAME_VECTOR:
+            raise InputError(
+                f"{model.name} gives other vectors than this tagger was trained on. "
+                "Give that model with --vectors, or train the tagger again."
+            )
+        self._model = model
 
     def vectors(self, words: Sequence[str], with_commonness: bool = False) -> np.ndarray:
         """Centred and of one length, so that no model gains or loses by its scale. An unknown word's is zero.
@@ -76,15 +99,24 @@ class TaggerVectors:
 
     def _commonness(self, places: np.ndarray) -> np.ndarray:
         bands = np.zeros((len(places), len(_BANDS) + 1), np.float32)
-        if not self.encoder:  # whose words are in no order of frequency, and include all those of training
+        if not self.is_from_encoder:  # whose words are in no order of frequency, and include all those of training
             bands[np.arange(len(places)), np.digitize(places, _BANDS)] = 2
         return bands
 
     def _build(self, words: list[str]) -> np.ndarray:
-        if self.encoder:
-            return unit(self._encoder.encode(words))
         if len(self.buckets):
             return self._from_ngrams(words)
+        if self._model is None and may_reopen(self.encoder):
+            self.use_encoder(load_for_words(self.encoder))
+        if self._model:
+            return encode_words(self._model, words)
+        if self.is_from_encoder and not self._has_warned:
+            self._has_warned = True
+            log.warning(
+                'Words that the tagger\'s corpus lacks, such as "%s", are read as unknown. For their vectors, give '
+                "the model that it was trained with: --vectors, or load_tagger(path, vectors=model).",
+                words[0],
+            )
         return np.zeros((len(words), self.dim), np.float32)
 
     def _from_ngrams(self, words: list[str]) -> np.ndarray:
@@ -100,20 +132,13 @@ class TaggerVectors:
     def _places(self) -> dict[str, int]:
         return {word: place for place, word in enumerate(self.words)}
 
-    @cached_property
-    def _encoder(self) -> Any:
-        return open_model(self.encoder)
-
 
 def copy_vectors(model: Model, needed: Collection[str], rules: TextRules) -> TaggerVectors:
-    """The model's commonest single words, and any of `needed` that it has further down."""
-    if isinstance(model, Encoder):
-        words = sorted(set(map(rules.key, needed)))
-        rows = unit(model.encode(words))
-        return TaggerVectors(rules, words, rows.astype(np.float16), rows.mean(axis=0), encoder=f"hf:{model.source}")
-    assert isinstance(model, WordModel)
+    """The model's commonest single words, and any of `needed` that it has further down. An encoder gives just those."""
+    if model.vocabulary is None:
+        return _encoded(load_for_words(model), sorted(set(map(rules.key, needed))), rules)
     wanted = {key for word in needed for key in rules.keys_to_try(word)}
-    spellings, rows = _single_words(model, wanted, rules)
+    spellings, rows = _single_words(model.vocabulary, wanted, rules)
     scale = np.abs(rows).max() or 1
     rows /= scale
     copy = TaggerVectors(rules, list(spellings), rows.astype(np.float16), rows[:_WORDS_FOR_CENTRE].mean(axis=0))
@@ -124,6 +149,22 @@ def copy_vectors(model: Model, needed: Collection[str], rules: TextRules) -> Tag
         parts = np.array_split(copy.buckets, len(copy.buckets) // _WORDS_AT_ONCE + 1)
         copy.bucket_rows = np.concatenate([(subwords.rows[part] / scale).astype(np.float16) for part in parts])
     return copy
+
+
+def _encoded(model: Model, words: list[str], rules: TextRules) -> TaggerVectors:
+    rows = encode_words(model, words)
+    if not rows.any():
+        raise _knows_no_word(model)
+    copy = TaggerVectors(rules, words, rows.astype(np.float16), rows.mean(axis=0))
+    if may_reopen(model.spec):
+        copy.encoder = model.spec
+    else:
+        copy.needs_encoder = True
+    return copy
+
+
+def _knows_no_word(model: Model) -> InputError:
+    return InputError(f"{model.name} knows no word of this corpus. Use vectors of its language.")
 
 
 def _single_words(model: WordModel, wanted: set[str], rules: TextRules) -> tuple[dict[str, str], np.ndarray]:
@@ -147,7 +188,7 @@ def _single_words(model: WordModel, wanted: set[str], rules: TextRules) -> tuple
                 kept.append(place)
         parts.append(vectors[kept])
     if wanted.isdisjoint(spellings):
-        raise InputError(f"{model.name} knows no word of this corpus. Use vectors of its language.")
+        raise _knows_no_word(model)
     return spellings, np.concatenate(parts).astype(np.float32, copy=False)
 
 

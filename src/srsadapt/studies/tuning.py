@@ -32,7 +32,7 @@ from srsadapt.training.run import train
 from srsadapt.training.settings import GRID, ModelFormat, VectorKeywords, VectorSettings, vector_settings
 from srsadapt.training.tokens import corpus_files
 from srsadapt.training.trials import Trial, Tuning
-from srsadapt.vectors import open_models
+from srsadapt.vectors import load_models
 
 MAX_TRIALS = 1_000
 _SAMPLE_CHARACTERS = 100_000
@@ -182,7 +182,7 @@ def _train_one(
 
 
 def _frequency_scores(models: list[Path]) -> tuple[str, list[float | None]]:
-    return "correlation with word frequency (nearer 0 is better)", frequency_correlations(open_models(models))
+    return "correlation with word frequency (nearer 0 is better)", frequency_correlations(load_models(models))
 
 
 def _pair_scores(

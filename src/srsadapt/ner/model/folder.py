@@ -37,6 +37,7 @@ class _UnseenWords:
 
     ngrams: tuple[int, int, int]
     encoder: str
+    needs_encoder: bool = False
 
 
 class _TaggerFile(msgspec.Struct, frozen=True, kw_only=True):
@@ -74,7 +75,7 @@ def save_tagger(folder: Path, tagger: TaggerModel, origin: TaggerOrigin) -> None
         weights=weights.name,
         settings=tagger.settings,
         text=tagger.rules,
-        unseen_words=_UnseenWords(vectors.ngrams, vectors.encoder),
+        unseen_words=_UnseenWords(vectors.ngrams, vectors.encoder, vectors.needs_encoder),
         origin=origin,
         inventory=tagger.inventory,
     )
@@ -118,6 +119,7 @@ def _restored(description: _TaggerFile, arrays: dict[str, np.ndarray]) -> Tagger
         bucket_rows=arrays["bucket_rows"],
         ngrams=description.unseen_words.ngrams,
         encoder=description.unseen_words.encoder,
+        needs_encoder=description.unseen_words.needs_encoder,
     )
     tagger = TaggerModel(description.settings, description.inventory, vectors)
     weights = {

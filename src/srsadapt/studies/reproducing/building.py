@@ -15,7 +15,8 @@ from srsadapt.studies.reproducing.steps import Steps
 from srsadapt.studies.reproducing.study import Study, StudyTable
 from srsadapt.training.run import train
 from srsadapt.training.settings import VectorSettings, vector_settings
-from srsadapt.vectors import open_model
+from srsadapt.vectors import load_model
+from srsadapt.vectors.specs import ParsedSpec
 
 
 @dataclass(frozen=True)
@@ -106,11 +107,11 @@ class StudyFiles:
         return []
 
     def _find_model(self, name: str, plan: GivenModelPlan) -> None:
-        found = [plan.path] if plan.path.startswith("hf:") else self._inputs.find(plan.path)
+        found = [plan.path] if ParsedSpec.parse(plan.path).scheme else self._inputs.find(plan.path)
         if len(found) > 1:
             raise InputError(f"The model {name} could be {found[0]} or {found[1]}. Give its whole path in the study.")
         if found:
-            open_model(found[0])
+            load_model(found[0])
             self.models[name] = found[0]
         else:
             self._go_without(f"The model {name}", plan.path, plan.optional)

@@ -33,7 +33,7 @@ def _models_table(made: StudyFiles, sizes: StudySizes) -> Table:
             model = made.to_train[name]
             rows.append((name, figure(sizes.words[model.path], ","), _recipe(model)))
         else:
-            rows.append((name, figure(None), f"given: {Path(path).name}"))
+            rows.append((name, figure(None), f"given: {path.name if isinstance(path, Path) else path}"))
     return Table("Models", ("Model", "Words", "Made"), rows)
 
 

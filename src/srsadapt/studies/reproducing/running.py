@@ -29,7 +29,7 @@ from srsadapt.studies.reproducing.schema import ComparisonPlan
 from srsadapt.studies.reproducing.steps import Step, Steps
 from srsadapt.studies.reproducing.study import Study, StudyTable, read_study
 from srsadapt.terminology import open_terminologies
-from srsadapt.vectors import open_models
+from srsadapt.vectors import load_models
 from srsadapt.version import __version__
 
 _EVALUATIONS = "Intrinsic evaluations"
@@ -172,7 +172,7 @@ def _pair_options(plan: Study, inputs: StudyInputs, folder: Path, workspace: Pat
 def _intrinsic(
     models: dict[str, Path | str], options: dict[str, Any], sets: list[PairSet], steps: Steps
 ) -> tuple[list[dict[str, Any]], list[Section]]:
-    identities = [(model.name, model.identity) for model in open_models(models)]
+    identities = [(model.name, model.identity) for model in load_models(models)]
     chosen = options | {"workspace": "", "datasets": [(s.label, s.edition, s.digest) for s in sets]}
     work = partial(_evaluate, models, options)
     results, stored = steps.run(_EVALUATIONS, [__version__, identities, chosen], [], work, tuple[list, list])
@@ -185,6 +185,6 @@ def _intrinsic(
 def _evaluate(models: dict[str, Path | str], options: dict[str, Any]) -> tuple[list[Any], list[Any]]:
     import json
 
-    result, sections = evaluate_all(open_models(models), **options)
+    result, sections = evaluate_all(load_models(models), **options)
     rows = [row | {"details": None} for row in result.to_dict()["results"]]
     return rows, json.loads(json.dumps([section.to_json() for section in sections]))

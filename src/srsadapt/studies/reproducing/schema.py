@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 from srsadapt.ner.settings import DEFAULT_PRESET, DEFAULT_SEEDS, MAX_SEEDS, Embeddings
+from srsadapt.vectors import Case
 
 STUDY_FORMAT = 1
 Texts = tuple[str, ...]
@@ -33,7 +34,7 @@ class TrainedModelPlan(Struct, frozen=True, kw_only=True):
 class GivenModelPlan(Struct, frozen=True, kw_only=True):
     """`[models.NAME]` for a model that exists."""
 
-    path: Annotated[str, Meta(description="The name or pattern of its file, or `hf:NAME`.")]
+    path: Annotated[str, Meta(description="The name or pattern of its file, `hf:NAME` or `api:MODEL@URL`.")]
     optional: Annotated[bool, Meta(description="Leave it out if it is not found.")] = False
 
 
@@ -53,7 +54,7 @@ class PairsPlan(Struct, frozen=True, kw_only=True):
 
     datasets: Annotated[Texts, Meta(description="As for `benchmark`.")] = ()
     oov: Annotated[Literal["skip", "subword"], Meta(description="As for `benchmark`.")] = "skip"
-    case: Annotated[Literal["fold", "exact"], Meta(description="As for `benchmark`.")] = "fold"
+    case: Annotated[Case, Meta(description="As for `benchmark`.")] = Case.FOLD
     drugs: Annotated[str | None, Meta(description="A file of drug names, as for `benchmark`.")] = None
     terminologies: Annotated[Texts, Meta(description="As for `benchmark`.")] = ()
     seed: Annotated[int, Meta(ge=0, description="For the random choices.")] = 0
