@@ -17,11 +17,16 @@ _SIGN = re.compile(r"\+|(?<=\w)-(?=\s|$)")
 _WORD = regex.compile(r"\w+")
 _ASCII_WORD = re.compile(r"\w+")
 
-# Hyphens join ("5-fluorouracil", "IL-2"), and so do points and commas between digits ("2,4-dinitrofenol", "0.5").
-# A plus sign that ends a word belongs to it ("CD4+").
-_TOKEN = regex.compile(r"\w+(?:(?:[-‐‑·]|(?<=\d)[.,](?=\d))\w+)*(?:\++(?![\w+]))?")
+_TOKEN = regex.compile(
+    r"\w++(?:"
+    r"(?![-‐‑·.,+])|"  # most words end here, and saying so first saves a third of the time
+    r"(?:[-‐‑·]\w++|(?<=\d)[.,](?=\d)\w++)*"  # hyphens join, and so do points and commas between digits: 2,4-D
+    r"(?:\++(?![\w+]))?"  # a plus sign that ends a word belongs to it: CD4+
+    r")"
+)
 # `re` is twice as fast as `regex`. They agree on what a word character is wherever BEYOND_LATIN finds nothing.
-BEYOND_LATIN = re.compile("[^\t\n\r -±´-¸º»¿-ɏ‐-‧]")
+# Greek and Cyrillic letters, narrow spaces and mathematical signs count as Latin here.
+BEYOND_LATIN = re.compile("[^\t\n\r -±´-¸º»¿-ɏΑ-Ωα-ωА-я\u2000-\u200a‐-‧\u202f←-⋿]")
 _LATIN_TOKEN = re.compile(_TOKEN.pattern)
 _ASCII_TOKEN = re.compile(_TOKEN.pattern, re.ASCII)
 
@@ -31,6 +36,7 @@ _SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _KANA_MARKS = "ーｰﾞﾟ\u3099\u309a"
 UNSPACED_LETTER = rf"[[{_SCRIPTS}{_KANA_MARKS}〆\U000e0100-\U000e01ef]&&\w--\d]"
 _UNSPACED_RUN = regex.compile(f"{UNSPACED_LETTER}+", regex.VERSION1)
+_MAY_BE_UNSPACED = re.compile("[\u0e00-\u17ff\u2e80-\U0010ffff]")  # a quick first look
 _KATAKANA_RUN = regex.compile(rf"(\p{{Katakana}}[\p{{Katakana}}{_KANA_MARKS}]*)")
 # ＣＴ for CT, and ｱｽﾋﾟﾘﾝ for アスピリン. The wide comma is left alone: it parts two numbers, and never lies inside one.
 _OTHER_WIDTH = re.compile("[\uff01-\uff0b\uff0d-\uffee]+")
@@ -150,12 +156,14 @@ class Tokenizer:
         return self.lower(text) if self.lowercase else unicodedata.normalize("NFC", text)
 
     def __call__(self, text: str) -> list[str]:
+        if text.isascii() and "I" not in text:  # then no language has a rule of its own
+            return _ASCII_TOKEN.findall(text.lower() if self.lowercase else text)
         text = self.normalize(text)
         if text.isascii():
             return _ASCII_TOKEN.findall(text)
         if not BEYOND_LATIN.search(text):
             return _LATIN_TOKEN.findall(text)
-        if self.segment:
+        if self.segment and _MAY_BE_UNSPACED.search(text):
             text = self.normalize(_OTHER_WIDTH.sub(_usual_width, text))
             text = _UNSPACED_RUN.sub(_with_spaces, text)
         return _TOKEN.findall(text)

@@ -62,7 +62,7 @@ def test_a_taggers_tokens_keep_their_offsets_and_lose_no_character(sample, segme
 
 
 def test_the_quick_pattern_is_used_only_where_it_agrees_with_the_full_one():
-    for character in map(chr, range(0x2100)):
+    for character in map(chr, range(0x3000)):
         if not text.BEYOND_LATIN.search(character):
             assert bool(Tokenizer(lowercase=False)(f"é {character}")[1:]) == bool(regex.match(r"\w", character))
 

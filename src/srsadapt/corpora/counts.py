@@ -27,17 +27,16 @@ class FilterCounts:
     def add_piece(self, documents: np.ndarray, lines: list[bytes], is_new: np.ndarray) -> None:
         """Count a piece's current documents, given their sentences and which of those are no duplicates."""
         self._add_documents(documents, is_new)
-        kept = list(compress(lines, is_new.tolist()))
+        duplicates = list(compress(lines, (~is_new).tolist()))
         for unit, counter, size_of in (("sentences", self.sentences, len), ("tokens", self.tokens, tokens_in)):
             foreign = int(documents[f"foreign_{unit}"].sum())
             incomplete = int(documents[f"incomplete_{unit}"].sum())
-            cleaned = size_of(lines)
-            counter["in"] += foreign + incomplete + cleaned
+            counter["in"] += foreign + incomplete + size_of(lines)
             counter["language"] += foreign
-            counter["duplicate"] += cleaned - size_of(kept)
+            counter["duplicate"] += size_of(duplicates)
             if incomplete:
                 counter["incomplete"] += incomplete
-        self.sentences["out"] += len(kept)
+        self.sentences["out"] += len(lines) - len(duplicates)
 
     def add_written(self, tokens: int) -> None:
         """Count the tokens that were written in all. Those still unaccounted for were merged into phrases."""

@@ -120,7 +120,7 @@ def _clean(file: int, documents: Iterable[Document], cleaner: Cleaner) -> Cleane
             (
                 xxh3_64_intdigest(document.id.encode()),
                 bool(document.id),
-                cleaned.fate,
+                cleaned.fate.value,
                 len(cleaned.sentences),
                 cleaned.foreign_sentences,
                 cleaned.foreign_tokens,

@@ -1,7 +1,7 @@
 """Where sentences end. sentencex proposes the cuts; here its false ones are undone, and those it lacks are added."""
 
 import re
-from collections.abc import Iterator
+from itertools import pairwise
 
 import regex
 import sentencex
@@ -13,7 +13,7 @@ _SPACES_THAT_CRASH = re.compile(r"(?<=(?<![^\s.])[A-Z])\s+(?=\.)")
 
 # The languages that write an ordinal as a number and a point: "am 3. Tag", "3. günde".
 _POINTED_ORDINALS = frozenset("bs cs da de et eu fi fo hr hu is lb lv nb nn no pl sk sl sr tr".split())
-_ORDINAL = re.compile(r"(?:(\w+)\W+)?(?<![\w.,])(?:\d{1,3}|[IVX]{1,5})\.\s*$")
+_ORDINAL = re.compile(r"(?:\b(\w++)\W+)?(?<![\w.,])(?:\d{1,3}|[IVX]{1,5})\.$")
 _FIRST_WORD = re.compile(r"\W*(\w*)")
 # German nouns have a capital too, so the words around the number must tell.
 _GERMAN_BEFORE_ORDINAL = re.compile(
@@ -32,13 +32,10 @@ _GERMAN_OPENERS = frozenset(
     "Nach Vor Von Zu Zum Zur Für Als Wenn Da Auch Dann Danach Dabei Daher Aber".split()
 )
 
-# Thai has no full stop: a point marks an abbreviation, and a space ends a sentence or a clause.
-_THAI_ABBREVIATION = re.compile(r"[ก-๎]\.\s*$")
+# Thai has no full stop: a space ends a sentence or a clause. Khmer has one that sentencex does not know.
 _THAI_CONJUNCTIONS = "และ|หรือ|แต่|ซึ่ง|ที่|โดย|เพื่อ|เพราะ|จึง|ว่า|เช่น|ได้แก่|รวมทั้ง"
 _THAI_OR_KHMER = re.compile("[ก-๎។៕]")
 _UNMARKED_END = regex.compile(rf"(?<=[ก-๎]{{20}} +)(?<!ๆ +)(?=[ก-๎]{{20}})(?!{_THAI_CONJUNCTIONS})|(?<=[។៕])(?!ល?។)")
-_WIDE_POINT_AFTER_DIGIT = re.compile(r"\d．$")
-_ENDS_A_QUOTATION = ("」", "』")
 
 
 def split_sentences(text: str, lang: str | None) -> list[str]:
@@ -58,35 +55,39 @@ def split_sentences(text: str, lang: str | None) -> list[str]:
 
 def proposed_sentences(paragraph: str, lang: str) -> list[str]:
     """A paragraph as sentencex cuts it. A special space between a lone capital and its point becomes a plain one."""
-    if not paragraph.isprintable():  # no special space is
+    if not paragraph.isascii() and not paragraph.isprintable():  # no special space is
         paragraph = _SPACES_THAT_CRASH.sub(lambda spaces: " " * len(spaces[0]), paragraph)
     sentences: list[str] = sentencex.segment(lang, paragraph)
     return sentences
 
 
-def _sentences_of(paragraph: str, lang: str | None) -> Iterator[str]:
-    parts: list[str] = []
-    for part in proposed_sentences(paragraph, lang or "en"):
-        if parts and not _goes_on(parts[-1][-_CONTEXT:], part, lang):
-            yield "".join(parts)
-            parts = []
-        parts.append(part)
-    if parts:
-        yield "".join(parts)
+def _sentences_of(paragraph: str, lang: str | None) -> list[str]:
+    parts = proposed_sentences(paragraph, lang or "en")
+    sentences = parts[:1]
+    for before, after in pairwise(parts):
+        is_after_a_word = before[-2:] == ". " and "a" <= before[-3:-2] <= "z"  # by far the commonest case
+        if not is_after_a_word and _goes_on(before.rstrip(), after, lang):
+            sentences[-1] += after
+        else:
+            sentences.append(after)
+    return sentences
 
 
 def _goes_on(before: str, after: str, lang: str | None) -> bool:
     """Whether the sentence goes on past the cut between two texts."""
-    ending = before.rstrip()[-2:]
-    if ending[:1].islower() and ending.isascii():  # by far the commonest case
+    last, mark = before[-2:-1], before[-1:]
+    if mark in ("」", "』"):
+        return after.startswith(("と", "って", "など", "の"))  # the quotation is part of a sentence
+    if mark == "．":
+        return last.isdigit() and after[:1].isdigit()
+    if mark != ".":
         return False
-    if is_cut_at_initial(before, after) or _THAI_ABBREVIATION.search(before):
+    if "ก" <= last <= "๎":  # in Thai a point only marks an abbreviation
         return True
-    if _WIDE_POINT_AFTER_DIGIT.search(before):
-        return after[:1].isdigit()
-    if before.endswith(_ENDS_A_QUOTATION):
-        return after.startswith(("と", "って", "など", "の"))
-    return (lang is None or lang in _POINTED_ORDINALS) and _is_cut_at_ordinal(before, after, lang)
+    if is_cut_at_initial(before, after):
+        return True
+    may_be_ordinal = (last.isdigit() or last in "IVX") and (lang is None or lang in _POINTED_ORDINALS)
+    return may_be_ordinal and _is_cut_at_ordinal(before[-_CONTEXT:], after, lang)
 
 
 def is_cut_at_initial(before: str, after: str) -> bool:

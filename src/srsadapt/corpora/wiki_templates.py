@@ -6,7 +6,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 _NUMBER_OR_RANGE = re.compile(r"[-−+\d.,/ ]+|to|and|or|by|[–x×±]|(?:to|and)\(-\)|a|à|y|et")
 # Named arguments that change only how a quantity looks. Any other, such as "e=6" or "à=10", is part of what it says.
@@ -25,13 +25,17 @@ class Shows(StrEnum):
     CONVERSION = "conversion"
 
 
-def shown_by(name: str, named: set[str], read_arguments: Callable[[], list[str]]) -> str | None:
+class Arguments(NamedTuple):
+    numbered: list[str]  # their text
+    named: set[str]  # their names
+
+
+def shown_by(name: str, read_arguments: Callable[[], Arguments]) -> str | None:
     """A template's text, or None if it is not known.
 
     Args:
         name: The template's name, as written.
-        named: The names of its named arguments.
-        read_arguments: Gives the text of its numbered arguments. Most templates are settled without them.
+        read_arguments: Gives its arguments. Most templates are settled without them.
     """
     function, colon, number = name.partition(":")
     if colon and function.strip().lower() == "formatnum":
@@ -44,7 +48,8 @@ def shown_by(name: str, named: set[str], read_arguments: Callable[[], list[str]]
     if fixed is None and shows is Shows.NOTHING:
         return ""
 
-    arguments = [argument for argument in read_arguments() if argument]
+    numbered, named = read_arguments()
+    arguments = [argument for argument in numbered if argument]
     if not arguments:
         if fixed is not None and "{}" not in fixed:
             return fixed

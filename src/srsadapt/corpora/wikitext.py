@@ -10,7 +10,7 @@ from mwparserfromhell.wikicode import Wikicode
 
 from srsadapt.corpora.markup import strip_tags
 from srsadapt.corpora.source import HOLE
-from srsadapt.corpora.wiki_templates import shown_by
+from srsadapt.corpora.wiki_templates import Arguments, shown_by
 
 # In these two, an element that is never closed must not take the text up to the next one with it.
 _NO_PROSE = re.compile(
@@ -32,7 +32,7 @@ _MEDIA = re.compile(
 _BOX = "\ufdd1"
 _UNKNOWN = f"[{HOLE}{_BOX}]"
 # Where an unknown template takes nothing from its sentence.
-_NOTE_AFTER_PUNCTUATION = re.compile(rf"""(?:(?<=[.,;!?。])|(?<=[.!?]["”»)])){_UNKNOWN}++(?!\S)""")
+_NOTE_AFTER_PUNCTUATION = re.compile(rf"""{_UNKNOWN}(?:(?<=[.,;!?。].)|(?<=[.!?]["”»)].)){_UNKNOWN}*+(?!\S)""")
 _BOX_BEFORE_SENTENCE = regex.compile(
     rf"{_BOX}(?<=(?:^|[.!?。]) {{0,3}}.)[{_BOX} ]*+(?=[\p{{Lu}}\p{{Lo}}])", re.MULTILINE
 )
@@ -47,8 +47,9 @@ def prose(wikitext: str, category_prefixes: Collection[str]) -> str:
     text = _text_of(mwparserfromhell.parse(text), category_prefixes)
     text = _NOTE_AFTER_PUNCTUATION.sub("", text)
     text = _BOX_BEFORE_SENTENCE.sub("", text).replace(_BOX, HOLE)
-    # A sentence is whole without its aside, which is mostly a pronunciation or a foreign name.
-    text = _ASIDE.sub(lambda aside: " " if HOLE in aside[0] else aside[0], text)
+    if HOLE in text:
+        # A sentence is whole without its aside, which is mostly a pronunciation or a foreign name.
+        text = _ASIDE.sub(lambda aside: " " if HOLE in aside[0] else aside[0], text)
     return strip_tags(text)  # the raised text of templates
 
 
@@ -59,18 +60,18 @@ def _formula_text(formula: re.Match[str]) -> str:
 
 
 def _text_of(code: Wikicode, category_prefixes: Collection[str]) -> str:
-    return "".join(_node_text(node, category_prefixes) for node in code.nodes)
+    return "".join([_node_text(node, category_prefixes) for node in code.nodes])
 
 
 def _node_text(node: nodes.Node, category_prefixes: Collection[str]) -> str:
-    if isinstance(node, nodes.Text | nodes.HTMLEntity):
+    if isinstance(node, (nodes.Text, nodes.HTMLEntity)):
         return str(node)
     if isinstance(node, nodes.Template):
         return _template_text(node, category_prefixes)
     inside = None
     if isinstance(node, nodes.Wikilink) and not _is_media_or_category(str(node.title), category_prefixes):
         inside = node.text or node.title
-    elif isinstance(node, nodes.Heading | nodes.ExternalLink):
+    elif isinstance(node, (nodes.Heading, nodes.ExternalLink)):
         inside = node.title
     elif isinstance(node, nodes.Tag) and str(node.tag).lower() != "table":
         inside = node.contents
@@ -83,21 +84,21 @@ def _is_media_or_category(title: str, category_prefixes: Collection[str]) -> boo
 
 
 def _template_text(template: nodes.Template, category_prefixes: Collection[str]) -> str:
-    numbered, named = [], set()
-    for parameter in template.params:
-        name = str(parameter.name).strip()
-        if name.isdecimal():
-            numbered.append(parameter.value)
-        else:
-            named.add(name)
+    def read_arguments() -> Arguments:
+        arguments = Arguments([], set())
+        for parameter in template.params:
+            name = str(parameter.name).strip()
+            if name.isdecimal():
+                arguments.numbered.append(_text_of(parameter.value, category_prefixes).strip())
+            else:
+                arguments.named.add(name)
+        return arguments
 
-    def read_arguments() -> list[str]:
-        return [_text_of(value, category_prefixes).strip() for value in numbered]
-
-    text = shown_by(_text_of(template.name, category_prefixes), named, read_arguments)
+    text = shown_by(_text_of(template.name, category_prefixes), read_arguments)
     if text is not None:
         return text
-    return _BOX if not numbered or "\n" in template else HOLE
+    is_box = all(parameter.showkey for parameter in template.params) or "\n" in template
+    return _BOX if is_box else HOLE
 
 
 def prefixed_links(wikitext: str) -> list[tuple[str, str]]:
