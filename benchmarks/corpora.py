@@ -5,7 +5,7 @@ import lzma
 import os
 import re
 from functools import partial
-from itertools import count, cycle, islice
+from itertools import cycle, islice
 from pathlib import Path
 
 from harness import DATA, SCRATCH, header, made, python, row, run_chosen, speed_header, speed_row, srsadapt
@@ -31,11 +31,11 @@ def write_baseline(path: Path) -> None:
     samples = b"".join(
         gzip.decompress(sample.read_bytes()) for sample in sorted(DATA.glob("formats/pubmed/pubmed26*.gz"))
     )
-    records, pmids = re.findall(rb"(?s)<PubmedArticle>.*?</PubmedArticle>", samples), count(1)
+    records = re.findall(rb"(?s)<PubmedArticle>.*?</PubmedArticle>", samples)
     with gzip.open(path, "wb", compresslevel=6) as file:
         file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<PubmedArticleSet>\n')
-        for record in islice(cycle(records), 30_000):
-            file.write(re.sub(rb">\d+</PMID>", b">%d</PMID>" % next(pmids), record, count=1) + b"\n")
+        for pmid, record in enumerate(islice(cycle(records), 30_000), 1):
+            file.write(re.sub(rb">\d+</PMID>", b">%d</PMID>" % pmid, record, count=1) + b"\n")
         file.write(b"</PubmedArticleSet>\n")
 
 
@@ -46,7 +46,8 @@ def write_spanish(size: int, path: Path) -> None:
 
 def on_one_core() -> None:
     cores = os.sched_getaffinity(0)
-    baseline, text = made("baseline.xml.gz", write_baseline), made("es-3mb.txt", partial(write_spanish, 3_000_000))
+    baseline = made("baseline.xml.gz", write_baseline)
+    text = made("es-3mb.txt", partial(write_spanish, 3_000_000))
     os.sched_setaffinity(0, [min(cores)])
     speed_header()
     peer = python(

@@ -103,7 +103,7 @@ def segment(run: str) -> list[str]:
     return found
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=30_000)
 def _dictionary_words(run: str) -> tuple[str, ...]:
     """ICU may cut a word further when it sees it alone. It is cut so here, or a second pass would change the text."""
     from icu4py.breakers import WordBreaker

@@ -124,10 +124,15 @@ def test_a_traditional_chinese_article_is_found_by_its_region():
     assert srsadapt.build_corpus("scielo", article, "c.txt", lang="zh-TW").sentences["out"] == 1
 
 
-def test_a_corpus_finds_the_release_of_its_region(tmp_path):
-    clinic = Clinic(tmp_path, lang="pt-BR", glossary="cui,language,name\nC9000001,pt,fiebre\nC9000002,pt,tos\n")
-    clinic.translate()
-    clinic.finalize(draft=True)
-    lines_of("fiebre tos", lang="pt_br", all_languages=True)
-    (coverage,) = srsadapt.corpus_stats("c.txt", min_count=1, workspace=clinic.workspace).coverage
-    assert coverage.dataset == "ward (draft)" and coverage.pairs_covered > 0
+@pytest.mark.parametrize("datasets", [(), "ward"])
+def test_a_corpus_finds_the_release_of_its_region(datasets, tmp_path):
+    for lang, fever in (("pt", "pirexia"), ("pt-BR", "febre")):
+        glossary = f"cui,language,name\nC9000001,pt,{fever}\nC9000002,pt,tosse\n"
+        clinic = Clinic(
+            tmp_path, translations=f"term,translation\nfever,{fever}\ncough,tosse\n", glossary=glossary, lang=lang
+        )
+        clinic.translate()
+        clinic.finalize(draft=True)
+    lines_of("febre tosse", lang="pt_br", all_languages=True)
+    (coverage,) = srsadapt.corpus_stats("c.txt", datasets, min_count=1, workspace=clinic.workspace).coverage
+    assert coverage.terms_covered == coverage.terms_total == 2

@@ -153,20 +153,3 @@ def _recorded(settings: CorpusSettings, reader: CorpusSource, sets: list[PairSet
     recorded: dict[str, Any] = msgspec.to_builtins(settings) | msgspec.to_builtins(reader.options, enc_hook=str)
     recorded.pop("contact", None)
     return recorded | {"lang": reader.lang, "keep_terms": [pairs.label for pairs in sets]}
-
-
-def _with_flat_signature() -> None:
-    """Only until the study's schema reads `check_options`, and no longer this function's signature."""
-    import inspect
-
-    from srsadapt.corpora.sources import SOURCES
-    from srsadapt.settings import describe
-
-    models: list[Any] = [CorpusSettings, *(source.options_model for source in SOURCES.values())]
-    defaults = {name: setting.default for model in models for name, setting in describe(model).items()}
-    flat = [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=value) for name, value in defaults.items()]
-    *own, _ = inspect.signature(build_corpus).parameters.values()
-    build_corpus.__signature__ = inspect.Signature([*own, *flat], return_annotation=BuiltCorpus)  # type: ignore[attr-defined]
-
-
-_with_flat_signature()

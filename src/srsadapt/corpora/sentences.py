@@ -35,7 +35,7 @@ _GERMAN_OPENERS = frozenset(
 # Thai has no full stop: a space ends a sentence or a clause. Khmer has one that sentencex does not know.
 _THAI_CONJUNCTIONS = "และ|หรือ|แต่|ซึ่ง|ที่|โดย|เพื่อ|เพราะ|จึง|ว่า|เช่น|ได้แก่|รวมทั้ง"
 _THAI_OR_KHMER = re.compile("[ก-๎។៕]")
-_UNMARKED_END = regex.compile(rf"(?<=[ก-๎]{{20}} +)(?<!ๆ +)(?=[ก-๎]{{20}})(?!{_THAI_CONJUNCTIONS})|(?<=[។៕])(?!ល?។)")
+_UNMARKED_END = regex.compile(rf"(?=[ก-๎]{{20}})(?<=[ก-๎]{{20}} +)(?<!ๆ +)(?!{_THAI_CONJUNCTIONS})|(?<=[។៕])(?!ល?។)")
 
 
 def split_sentences(text: str, lang: str | None) -> list[str]:

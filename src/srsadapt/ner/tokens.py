@@ -22,7 +22,7 @@ LONGEST_SENTENCE = 300  # tokens; a longer one is read in parts
 _MARK = r"[^\s\ufeff\u200b]"
 _LATIN_TOKEN = re.compile(r"([^\W_]+|\S)")
 _TOKEN_OR_RUN = regex.compile(rf"(?P<run>{UNSPACED_LETTER}+)|[\w--_--{UNSPACED_LETTER}]+|{_MARK}", regex.VERSION1)
-_TOKEN = regex.compile(r"([\w--_\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+|" + _MARK + ")", regex.VERSION1)
+_TOKEN_OR_CHARACTER = regex.compile(r"([\w--_\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+|" + _MARK + ")", regex.VERSION1)
 _WRAPPED_LINE = regex.compile(r"(?<=[^\s.:!?][ \t]?)\r?\n(?=\p{Ll})")
 
 
@@ -59,13 +59,13 @@ class Tokens(NamedTuple):
         return Entity(((self.starts[first], self.ends[after - 1]),), entity_type)
 
 
-def tokenize(document: AnnotatedDocument, segmentation: Segmentation = Segmentation.CHARACTERS) -> Tokens:
+def tokenize(document: AnnotatedDocument, segmentation: Segmentation) -> Tokens:
     """Cut a document into tokens and sentences. The sentences that it comes with, if any, are kept."""
     text = document.text
     if not BEYOND_LATIN.search(text):
         words, starts, ends = _matches(_LATIN_TOKEN.split(text))
     elif segmentation == Segmentation.CHARACTERS:
-        words, starts, ends = _matches(_TOKEN.split(text))
+        words, starts, ends = _matches(_TOKEN_OR_CHARACTER.split(text))
     else:
         words, starts, ends = _segmented(text)
     offsets = [start for start, _ in document.sentences] or _sentence_starts(text, segmentation)

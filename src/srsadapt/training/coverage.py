@@ -1,7 +1,7 @@
 """`corpus stats`: a corpus's size, and how much of a pair set a model trained on it would cover."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,15 +9,18 @@ import numpy as np
 from srsadapt import files
 from srsadapt.errors import SrsadaptError
 from srsadapt.manifests import language_of
-from srsadapt.pairs import PairSet, choose_sets
+from srsadapt.pairs import PairSet, PairSources, choose_sets, listed_sources
 from srsadapt.progress import log
 from srsadapt.records import Record
+from srsadapt.text import Tokenizer
 from srsadapt.training.tokens import END, corpus_files, count_tokens
 from srsadapt.vectors import Block, WordModel
 
 
 @dataclass(frozen=True)
 class SetCoverage:
+    """How much of one pair set has all its words in the vocabulary."""
+
     dataset: str
     pairs_total: int
     pairs_covered: int
@@ -28,56 +31,102 @@ class SetCoverage:
 
 @dataclass(frozen=True)
 class CorpusStats(Record):
+    """What `corpus_stats` found.
+
+    Attributes:
+        lines: The corpus's lines.
+        tokens: Its tokens.
+        distinct_words: How many different words those are.
+        min_count: How often a word had to occur.
+        vocabulary: How many words occur that often.
+        coverage: What those words cover of each pair set.
+    """
+
     rows_field = "coverage"
     lines: int
     tokens: int
     distinct_words: int
     min_count: int
-    vocabulary: int  # the words that occur at least that often
+    vocabulary: int
     coverage: list[SetCoverage]
 
 
-class _Vocabulary(WordModel):
+class _UntrainedModel(WordModel):
     """Words with no vectors yet, so that terms are looked up just as `benchmark` will."""
 
-    def __init__(self, words: list[str]) -> None:
+    def __init__(self, words: list[str], tokenizer: Tokenizer) -> None:
         self._words = words
+        self.tokenizer = tokenizer
 
     def blocks(self) -> Iterator[Block]:
-        yield Block("\0".join(self._words), lambda picks: ([self._words[p] for p in picks], np.ones((len(picks), 1))))
+        yield Block("\0".join(self._words), self._read)
+
+    def _read(self, rows: Sequence[int]) -> tuple[list[str], np.ndarray]:
+        return [self._words[row] for row in rows], np.ones((len(rows), 1))
 
 
 def corpus_stats(
     corpora: files.Paths,
-    datasets: files.Paths = (),
+    datasets: PairSources = (),
     *,
     lang: str | None = None,
     min_count: int = 5,
     workspace: files.PathLike = ".",
 ) -> CorpusStats:
-    """The sets are chosen as `benchmark` chooses them."""
+    """Measure a corpus, and how much of some pair sets a model trained on it would cover.
+
+    Args:
+        corpora: Files or folders, of raw text or of prepared corpora.
+        datasets: The pair sets, as `benchmark` takes them. By default, those of the language.
+        lang: Whose pairs to take. By default, the language and region that the corpus was made for.
+        min_count: How often a word must occur, as `train` would be told.
+        workspace: Where releases are looked for.
+
+    Returns:
+        The corpus's size, and for each set the pairs and terms that are covered and the words that are missing.
+
+    Example:
+        >>> stats = srsadapt.corpus_stats("starter/text-es.txt", lang="es", min_count=1)
+        >>> stats.vocabulary == stats.distinct_words
+        True
+    """
     paths, tokenizer = corpus_files(corpora, None, lang)
-    sets: list[PairSet] = []
+    sources = listed_sources(datasets)
     try:
-        own_lang = None if datasets else language_of(paths[0])
-        sets = choose_sets(files.listed(datasets), lang or own_lang, workspace)
+        sets = choose_sets(sources, lang or language_of(paths[0]), workspace)
     except SrsadaptError as error:
-        if datasets or lang:
+        if sources or lang:
             raise
         log.warning("No coverage is shown: %s", error)
+        sets = []
     counted = count_tokens(paths, tokenizer)
-    words = [counted.words[number] for number in counted.most_frequent(min_count)]
-    model = _Vocabulary(words)
-    model.tokenizer = tokenizer
-    coverage = []
-    for pairs in sets:
-        terms = {side.text for pair in pairs.pairs for side in pair.sides}
-        missing = model.look_up(terms, lang=pairs.lang or lang).missing
-        gaps = [{word for side in pair.sides for word in missing.get(side.text, ())} for pair in pairs.pairs]
-        by_use = dict(Counter(word for gap in gaps for word in sorted(gap)).most_common())
-        coverage.append(
-            SetCoverage(pairs.label, len(gaps), gaps.count(set()), len(terms), len(terms) - len(missing), by_use)
-        )
+    vocabulary = [counted.words[number] for number in counted.most_frequent(min_count)]
+    model = _UntrainedModel(vocabulary, tokenizer)
     return CorpusStats(
-        int(counted.counts[END]), counted.tokens, len(counted.words) - 1, min_count, len(words), coverage
+        lines=int(counted.counts[END]),
+        tokens=counted.tokens,
+        distinct_words=len(counted.words) - 1,  # the first stands for the end of a line
+        min_count=min_count,
+        vocabulary=len(vocabulary),
+        coverage=[_coverage_of(pairs, model) for pairs in sets],
+    )
+
+
+def _coverage_of(pairs: PairSet, model: WordModel) -> SetCoverage:
+    terms = {side.text for pair in pairs.pairs for side in pair.sides}
+    missing = model.look_up(terms, lang=pairs.lang or None).missing
+    pairs_lacking: Counter[str] = Counter()
+    covered = 0
+    for pair in pairs.pairs:
+        lacking = {word for side in pair.sides for word in missing.get(side.text, ())}
+        pairs_lacking.update(sorted(lacking))
+        if not lacking:
+            covered += 1
+    return SetCoverage(
+        dataset=pairs.label,
+        pairs_total=len(pairs.pairs),
+        pairs_covered=covered,
+        terms_total=len(terms),
+        terms_covered=len(terms) - len(missing),
+        missing_words=dict(pairs_lacking.most_common()),
     )
