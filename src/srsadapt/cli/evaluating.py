@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 import srsadapt
-from srsadapt.cli.options import Datasets, Format, Json, Seed, Terminologies, example, group
+from srsadapt.cli.options import Datasets, Force, Format, Json, Seed, Terminologies, example, group
 from srsadapt.cli.output import print_json, say, show
 from srsadapt.progress import log
 
@@ -48,6 +48,7 @@ def benchmark(
         Path | None, typer.Option(metavar="FILE.html", help="Write every evaluation, with plots, to one page.")
     ] = None,
     seed: Seed = 0,
+    force: Force = False,
     format: Format = "table",
     as_json: Json = False,
 ) -> None:
@@ -60,7 +61,7 @@ def benchmark(
     options: dict[str, Any] = {"lang": lang, "oov": oov, "case": case, "drugs": drugs, "seed": seed}
     options |= {"terminologies": terminologies or (), "details": details, "workspace": context.obj}
     if report:
-        result = srsadapt.write_report(models, report, datasets or (), **options)
+        result = srsadapt.write_report(models, report, datasets or (), force=force, **options)
         log.info("Wrote %s.", report)
     else:
         result = srsadapt.benchmark(models, datasets or (), **options)
@@ -114,6 +115,7 @@ def outliers(
     save_groups: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the groups, to use again.")] = None,
     count: Annotated[int, typer.Option(min=1, help="Groups in each set.")] = 400,
     seed: Seed = 0,
+    force: Force = False,
     case: Case = "fold",
     format: Format = "table",
     as_json: Json = False,
@@ -130,6 +132,7 @@ def outliers(
         save_groups=save_groups,
         count=count,
         seed=seed,
+        force=force,
         case=case,
     )
     show(result, [outliers_table(result)], as_json, format)
@@ -147,6 +150,7 @@ def plot(
     drugs: DrugTypes = None,
     terminologies: Terminologies = None,
     labels: Annotated[int, typer.Option(min=0, help="How many terms to name, the most used first.")] = 45,
+    force: Force = False,
     case: Case = "fold",
     as_json: Json = False,
 ) -> None:
@@ -158,7 +162,7 @@ def plot(
         "labels": labels,
         "case": case,
     }
-    projection = srsadapt.plot(models, output, datasets or (), workspace=context.obj, **options)
+    projection = srsadapt.plot(models, output, datasets or (), workspace=context.obj, force=force, **options)
     if as_json:
         print_json(projection)
     else:

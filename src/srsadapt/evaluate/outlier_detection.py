@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from srsadapt import files
+from srsadapt import files, outputs
 from srsadapt.errors import InputError
 from srsadapt.evaluate import outlier_groups
 from srsadapt.evaluate.neighbourhoods import drug_list
 from srsadapt.evaluate.outlier_groups import GROUP_DRUGS, Group
 from srsadapt.evaluate.term_types import Names, names_from
+from srsadapt.outputs import Output
 from srsadapt.progress import log
 from srsadapt.records import NOT_IN_JSON, Record
 from srsadapt.text import match_key
@@ -61,10 +63,13 @@ def outliers(
     count: int = 400,
     seed: int = 0,
     case: str = "fold",
+    force: bool = False,
 ) -> Outliers:
     """Score D-Rand (random outliers) and D-Manu (outliers from `curated`), or the saved `groups`."""
     if not 1 <= count <= MAX_GROUPS:
         raise InputError(f"The number of groups is from 1 to {MAX_GROUPS:,}, not {count}.")
+    if save_groups:
+        outputs.claim(Path(save_groups), Output.OUTLIER_GROUPS, force=force)
     opened = load_models(models)
     if groups and (drugs is not None or curated is not None):
         raise InputError("Saved groups are scored as they are. Give --groups, or --drugs and --outliers.")

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
 
-from srsadapt import files
+from srsadapt import files, outputs
 from srsadapt.errors import InputError, RowErrors
 from srsadapt.languages import language
+from srsadapt.outputs import Output
 from srsadapt.tables import Layout, read_table, to_tsv
 from srsadapt.text import fold
 from srsadapt.vectors import Model
@@ -56,10 +57,8 @@ def make_groups(name: str, drugs: Sequence[str], others: Sequence[str], count: i
 
 
 def write_groups(path: files.PathLike, groups: Sequence[Group]) -> None:
-    if Path(path).is_file() and Path(path).stat().st_size and not files.starts_with(Path(path), b"set\toutlier\t"):
-        raise InputError(f"{path} exists, and is no file of groups. Give the groups another name.")
     rows = ((group.set, group.outlier, " | ".join(group.members)) for group in groups)
-    files.write_atomically(Path(path), to_tsv(("set", "outlier", "members"), rows))
+    outputs.write({Path(path): to_tsv(("set", "outlier", "members"), rows)}, Output.OUTLIER_GROUPS)
 
 
 def read_groups(path: files.PathLike) -> list[Group]:

@@ -59,7 +59,10 @@ def html_path(path: files.PathLike) -> Path:
 
 
 def write_page(path: files.PathLike, title: str, sections: Sequence[Section]) -> Path:
-    environment = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    page = environment.get_template("report.html").render(title=title, sections=sections, version=__version__)
-    files.write_atomically(Path(path), page)
+    files.write_atomically(Path(path), render_page(title, sections))
     return Path(path)
+
+
+def render_page(title: str, sections: Sequence[Section]) -> str:
+    environment = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    return environment.get_template("report.html").render(title=title, sections=sections, version=__version__)

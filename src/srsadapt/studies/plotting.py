@@ -3,13 +3,14 @@
 from functools import partial
 from pathlib import Path
 
-from srsadapt import files
+from srsadapt import files, outputs
 from srsadapt.evaluate.projection import Projection, project
 from srsadapt.evaluate.term_types import Names, typed_by_default, with_types
-from srsadapt.pairs import choose_sets
+from srsadapt.outputs import Output
+from srsadapt.pairs import PairSources, choose_sets
 from srsadapt.report.canvas import image_format, render
 from srsadapt.report.plots import draw_projection
-from srsadapt.vectors import Models, load_models
+from srsadapt.vectors import Case, Models, load_models
 
 LABELS = 45
 
@@ -17,22 +18,44 @@ LABELS = 45
 def plot(
     models: Models,
     output: files.PathLike,
-    datasets: files.Paths = (),
+    datasets: PairSources = (),
     *,
     lang: str | None = None,
     drugs: Names | None = None,
     terminologies: files.Paths = (),
     labels: int = LABELS,
-    case: str = "fold",
+    case: Case | str = "fold",
     workspace: files.PathLike = ".",
+    force: bool = False,
 ) -> Projection:
-    """Write a PNG or SVG of the terms' first two principal components, coloured by type."""
-    format, opened = image_format(output), load_models(models)
-    sets = choose_sets(files.listed(datasets), lang, workspace)
-    sets = with_types(sets if terminologies else typed_by_default(sets), drugs, files.listed(terminologies))
-    terms = [side.text for pairs in sets for pair in pairs.pairs for side in pair.sides]
-    projection = project(
-        sets, {model.name: model.look_up(terms, case=case, lang=sets[0].lang or lang) for model in opened}
-    )
-    files.write_atomically(Path(output), render(partial(draw_projection, projection, labels), format))
+    """Draw the terms on their first two principal components, coloured by type, with a panel for each model.
+
+    Args:
+        models: One model, a list of them, or a dict of them by name. Each is anything that `load_model` takes.
+        output: A `.png` or `.svg` file.
+        datasets: The pair sets whose terms are drawn, as for `benchmark`.
+        lang: Their language, as for `benchmark`.
+        drugs: The names of the terms that are drugs, or a file of them.
+        terminologies: Where to look the terms' types up. By default `open`, for a set that has none.
+        labels: How many terms to name, the most used first.
+        case: "fold" to ignore capitals, or "exact".
+        workspace: The folder that holds `datasets/`.
+        force: Replace an output that would otherwise be kept.
+
+    Returns:
+        Each term's place in each model's panel.
+
+    Example:
+        >>> srsadapt.plot(["ours.vec", "baseline.vec"], "map.png", lang="es").to_frame()  # doctest: +SKIP
+    """
+    path, format = Path(output).expanduser(), image_format(output)
+    outputs.claim(path, Output.PLOT, force=force)
+    loaded = load_models(models)
+    sets = choose_sets(datasets, lang, workspace)
+    if not terminologies:
+        sets = typed_by_default(sets)
+    sets = with_types(sets, drugs, files.listed(terminologies))
+    terms = [side.text for pairs in sets for side in pairs.sides]
+    projection = project(sets, {model.name: model.look_up(terms, case=case, lang=sets[0].lang) for model in loaded})
+    outputs.write({path: render(partial(draw_projection, projection, labels), format)}, Output.PLOT)
     return projection

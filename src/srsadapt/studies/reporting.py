@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from srsadapt import files
+from srsadapt import files, outputs
 from srsadapt.errors import SrsadaptError
 from srsadapt.evaluate.neighbourhoods import coherence, drug_list
 from srsadapt.evaluate.outlier_detection import outliers
@@ -13,19 +13,25 @@ from srsadapt.evaluate.projection import project
 from srsadapt.evaluate.results import Benchmark
 from srsadapt.evaluate.term_types import Names
 from srsadapt.evaluate.word_pairs import benchmark
+from srsadapt.outputs import Output
 from srsadapt.progress import log
 from srsadapt.report import evaluation_tables, plots
-from srsadapt.report.page import Picture, Section, html_path, write_page
+from srsadapt.report.older_pages import adopt_older_page
+from srsadapt.report.page import Picture, Section, html_path, render_page
 from srsadapt.report.table import Table
 from srsadapt.studies.plotting import LABELS
 from srsadapt.vectors import Model, Models, load_models
 
 
-def write_report(models: Models, output: files.PathLike, datasets: files.Paths = (), **options: Any) -> Benchmark:
+def write_report(
+    models: Models, output: files.PathLike, datasets: files.Paths = (), *, force: bool = False, **options: Any
+) -> Benchmark:
     """Run `benchmark` with these options, then coherence, outliers and the map, and write them as one HTML file."""
     path, opened = html_path(output), load_models(models)
+    adopt_older_page(path, "Word pairs", Output.REPORT)
+    outputs.claim(path, Output.REPORT, force=force)
     result, sections = evaluate_all(opened, datasets, **options)
-    write_page(path, "Embedding report", sections)
+    outputs.write({path: render_page("Embedding report", sections)}, Output.REPORT)
     return (
         result
         if options.get("details")
