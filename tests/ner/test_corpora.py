@@ -76,6 +76,7 @@ def test_conll_schemes(tags):
     ("layout", "column"),
     [
         ("{number}\t{word}\t{tag}\t{nested}", "3 of 4"),
+        ("{number}.1 {word} {tag}", None),
         ("{word} {nested} {tag}", "3 of 3"),
         ("{word} {tag} O", "2 of 3"),
         ("{number}\t{word}\t{tag}\t-\t-", "3 of 5"),
@@ -164,7 +165,7 @@ def test_a_decompression_bomb_is_refused(monkeypatch):
 
 def test_drawn_splits_are_seeded_stratified_and_apart():
     for number in range(200):
-        rare = [("rarine", [(0, 6, "rare")])] * (number % 20 == 0)
+        rare = [("rarine", [(0, 6, "rare")])] if number % 20 == 0 else []
         write_brat(f"c/{number}", document(number, 3 + number % 9) + rare)
     write_brat("c/copy", document(7, 10))
     corpus = load_corpus("c")

@@ -13,6 +13,7 @@ from srsadapt.ner.tags import runs
 
 _TAG = re.compile(r"O|[BIESLU](-.+)?", re.IGNORECASE)
 _COMMENT = re.compile(r"#[ \w.]*=|# .* [a-z]\s*$")  # "#" is a token too
+_ROW_NUMBER = re.compile(r"\d+([-.]\d+)?")  # 7, or 7-8 and 7.1 as in CoNLL-U
 _TAG_LAST = r"\S+[ \t].*(?<!\S)(O|[BIESLU](-\S+)?)"
 _TAG_INSIDE = r"(\S+[ \t]+){1,6}(O|[BIESLU]-\S+)([ \t]+\S+){1,6}"
 ROW = re.compile(rf"(?m)^({_TAG_LAST}|{_TAG_INSIDE})[ \t]*\r?$")
@@ -35,9 +36,9 @@ def read_conll(name: str, text: str) -> ConllFile:
     documents = _documents(name, lines, tag_column)
     if len(documents) == 1:
         documents = [[sentence] for sentence in documents[0]]
-    rows = (row for document in documents for sentence in document for row in sentence)
-    is_numbered = tag_column != 1 and all(len(row) > 2 and row[0].isdecimal() for row in rows)
-    token_column = 1 if is_numbered else 0
+    rows = [row for document in documents for sentence in document for row in sentence]
+    numbered = sum(len(row) > 2 and bool(_ROW_NUMBER.fullmatch(row[0])) for row in rows)
+    token_column = 1 if tag_column != 1 and numbered > len(rows) / 2 else 0
     read = [_document(f"{name}#{place}", each, token_column, tag_column) for place, each in enumerate(documents, 1)]
     return ConllFile(read, note)
 
