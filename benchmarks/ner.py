@@ -128,8 +128,10 @@ def speed() -> None:
     train, texts = corpus.train[:60], [document.text for document in corpus.dev[:60]]
     header("BiLSTM-CRF", "flair's epoch", "Ours", "Ratio", "flair's tagging", "Ours", "Ratio")
     for name, settings in SIZES.items():
-        times = zip(flairs(settings, train, texts), ours(settings, train, texts), strict=True)
-        row(name, *(cell for peer, own in times for cell in (f"{peer:.1f} s", f"{own:.2f} s", f"{peer / own:.1f}x")))
+        cells = []
+        for peer, own in zip(flairs(settings, train, texts), ours(settings, train, texts), strict=True):
+            cells += [f"{peer:.1f} s", f"{own:.2f} s", f"{peer / own:.1f}x"]
+        row(name, *cells)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import sys
 import timeit
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 from harness import DATA, SCRATCH, Run, header, made, python, row, run_chosen, srsadapt
@@ -34,11 +35,20 @@ options.input, options.dim, options.minCount, options.epoch = {corpus!r}, {dim},
 options.seed, options.thread, options.verbose = {seed}, 2, 0
 binding.train(model, options)
 model.saveModel({output!r})"""
-CASES = [  # algorithm, skip-gram, dimensions, minimum count
-    ("word2vec", 1, 420, 2),
-    ("word2vec", 0, 300, 5),
-    ("fasttext", 1, 300, 5),
-    ("fasttext", 0, 300, 5),
+
+
+class Case(NamedTuple):
+    algorithm: str
+    skip_gram: bool
+    dim: int
+    min_count: int
+
+
+CASES = [
+    Case("word2vec", skip_gram=True, dim=420, min_count=2),
+    Case("word2vec", skip_gram=False, dim=300, min_count=5),
+    Case("fasttext", skip_gram=True, dim=300, min_count=5),
+    Case("fasttext", skip_gram=False, dim=300, min_count=5),
 ]
 
 
@@ -59,31 +69,36 @@ def scores(*models: Path, sets: tuple[str, ...] = SETS) -> list[dict]:
     return json.loads(srsadapt("benchmark", *models, *arguments, "--json").output)["results"]
 
 
+def commands(case: Case, corpus: Path, epochs: int, seed: int) -> dict[str, tuple]:
+    """Python's arguments for the peer and for us."""
+    settings = {"dim": case.dim, "min_count": case.min_count, "epochs": epochs, "seed": seed}
+    program = GENSIM if case.algorithm == "word2vec" else FASTTEXT
+    code = program.format(corpus=str(corpus), output=str(MODEL), sg=int(case.skip_gram), **settings)
+    options = [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
+    options += ["--algorithm", case.algorithm, "--threads=2", "--skip-gram" if case.skip_gram else "--cbow"]
+    return {"peer": ("-c", code), "ours": ("-m", "srsadapt", "train", corpus, "-o", MODEL, *options)}
+
+
 def compare(corpus: Path, epochs: int, seeds: int) -> None:
     header("Model", "Peer's time", "Ours", "Ratio", "Peer's memory", "Ours", "Peer's Spearman", "Ours")
     srsadapt("demo", SCRATCH / "demo")  # compiles the kernel, if that is still to do
     shutil.rmtree(SCRATCH / "demo")
-    for algorithm, sg, dim, min_count in [case for case in CASES if case[0] in sys.argv] or CASES:
-        runs: tuple[list[tuple[Run, list[float]]], ...] = ([], [])
+    for case in [case for case in CASES if case.algorithm in sys.argv] or CASES:
+        runs: dict[str, list[Run]] = {"peer": [], "ours": []}
+        spearmans: dict[str, list[list[float]]] = {"peer": [], "ours": []}
         for seed in range(seeds):
-            settings = {"dim": dim, "min_count": min_count, "epochs": epochs, "seed": seed}
-            code = (GENSIM if algorithm == "word2vec" else FASTTEXT).format(
-                corpus=str(corpus), output=str(MODEL), sg=sg, **settings
-            )
-            options = [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
-            ours = ("-m", "srsadapt", "train", corpus, "-o", MODEL, "--algorithm", algorithm, *options, "--threads=2")
-            for side, command in zip(runs, (("-c", code), (*ours, "--skip-gram" if sg else "--cbow")), strict=True):
-                side.append((python(*command), [result["spearman"] for result in scores(MODEL)]))
+            for side, command in commands(case, corpus, epochs, seed).items():
+                runs[side].append(python(*command))
+                spearmans[side].append([result["spearman"] for result in scores(MODEL)])
                 MODEL.unlink()
-        seconds, memory = ([fmean(run[field] for run, _ in side) for side in runs] for field in (0, 1))
-        quality = [" / ".join(f"{fmean(found[n] for _, found in side):.3f}" for n in range(len(SETS))) for side in runs]
-        name = f"{algorithm} {'skip-gram' if sg else 'CBOW'}, {dim} dimensions"
+        seconds = {side: fmean(run.seconds for run in own) for side, own in runs.items()}
         row(
-            name,
-            *(f"{s:.0f} s" for s in seconds),
-            f"{seconds[0] / seconds[1]:.1f}x",
-            *(f"{m:,.0f} MB" for m in memory),
-            *quality,
+            f"{case.algorithm} {'skip-gram' if case.skip_gram else 'CBOW'}, {case.dim} dimensions",
+            f"{seconds['peer']:.0f} s",
+            f"{seconds['ours']:.0f} s",
+            f"{seconds['peer'] / seconds['ours']:.1f}x",
+            *(f"{fmean(run.megabytes for run in own):,.0f} MB" for own in runs.values()),
+            *(" / ".join(f"{mean:.3f}" for mean in np.mean(own, axis=0)) for own in spearmans.values()),
         )
 
 
@@ -97,7 +112,10 @@ def large() -> None:
 
 def similarity() -> None:
     """The first model's vocabulary is what a minimum count of 3 covers, so those are the pairs that the two share."""
-    corpora, models = sorted(DATA.glob("corpora/en-biomedical-*.xz")), [SCRATCH / "plain.bin", SCRATCH / "taught.bin"]
+    corpora, models = (
+        sorted(DATA.glob("corpora/en-biomedical-*.xz")),
+        [SCRATCH / "plain.bin", SCRATCH / "with-synonyms.bin"],
+    )
     extras = {"`--preset similarity`": [], "with `--terminology open`": ["--terminology", "open"]}
     runs = [
         srsadapt("train", *corpora, "-o", path, "--preset", "similarity", *extra)

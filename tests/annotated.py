@@ -16,14 +16,15 @@ FRAMES = ["She was given {} today.", "Avoid {} with {} or {}.", "We saw {}, then
 
 def document(seed, sentences=5):
     """Its sentences, each with its entities. The frames do not tell a drug from a thing."""
-    chance, found = random.Random(seed), []
+    rng, found = random.Random(seed), []
     for _ in range(sentences):
-        text, *rest = chance.choice(FRAMES).split("{}")
+        text, *rest = rng.choice(FRAMES).split("{}")
         entities = []
         for after in rest:
-            kind, names = chance.choice([("drug", DRUGS), ("drug", DRUGS), ("group", GROUPS), (None, THINGS)])
-            name = chance.choice(names)
-            entities += [(len(text), len(text) + len(name), kind)] * bool(kind)
+            kind, names = rng.choice([("drug", DRUGS), ("drug", DRUGS), ("group", GROUPS), (None, THINGS)])
+            name = rng.choice(names)
+            if kind:
+                entities.append((len(text), len(text) + len(name), kind))
             text += name + after
         found.append((text, entities))
     return found
@@ -65,11 +66,13 @@ def write_corpus(folder, sizes=(("train", 40), ("dev", 8), ("test", 12))):
 
 
 def write_vectors(path, informed=True):
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     words = [*DRUGS, *THINGS, *"beta blockers loop diuretics statins she was given avoid with or we saw then".split()]
-    vectors = {word: chance.normal(size=8) for word in words}
-    for word in DRUGS * informed:
-        vectors[word][0] += 8
-    for word in (DRUGS + THINGS) * (not informed):
-        del vectors[word]
+    vectors = {word: rng.normal(size=8) for word in words}
+    if informed:
+        for word in DRUGS:
+            vectors[word][0] += 8
+    else:
+        for word in DRUGS + THINGS:
+            del vectors[word]
     return write_vec(path, vectors)

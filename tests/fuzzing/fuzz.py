@@ -36,7 +36,8 @@ def run(data):
         pass
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
-        if (kind := f"{type(error).__name__}-{Path(place.filename).stem}-{place.lineno}") not in crashes:
+        kind = f"{type(error).__name__}-{Path(place.filename).stem}-{place.lineno}"
+        if kind not in crashes:
             crashes.add(kind)
             (home / f"crash-{name}-{kind}").write_bytes(data)
             print(f"crash-{name}-{kind}: {error}", flush=True)

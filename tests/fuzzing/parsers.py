@@ -71,7 +71,8 @@ def annotations():
         write("corpus/a.txt", "alfa y beta-bloqueantes,\r\nácido fólico")
         for name in ("a.ann", "b.xml", "c.tsv"):
             Path("corpus", name).unlink(missing_ok=True)
-        write(f"corpus/{ {b'T': 'a.ann', b'<': 'b.xml'}.get(data[:1], 'c.tsv') }", data)
+        name = {b"T": "a.ann", b"<": "b.xml"}.get(data[:1], "c.tsv")
+        write(f"corpus/{name}", data)
         for document in load_corpus("corpus").all:
             tokens = tokenize(document, Segmentation.WORDS)
             tally(document.entities, map(tokens.entity, tokens.runs(document.entities)))
@@ -82,6 +83,7 @@ def annotations():
         b'<entity charOffset="4-8" type="drug" text="alzol"/></sentence></document>',
         b"1|t|Use alzol\n1|a|Then stop.\n1\t4\t9\talzol\tChemical\tD1\n1\tCID\tD1\tD2\n",
         b"-DOCSTART- O\n\nuse O\nalzol B-drug\nsodium I-drug\n\nbemab S-drug\n",
+        b"# id = 1\n1\tuse\tO\tO\t-\n2\talzol\tB-drug\tO\t-\n3\tsodium\tI-drug\tB-salt\t-\n",
     ]
 
 

@@ -14,17 +14,15 @@ from srsadapt import InputError
 
 @pytest.mark.parametrize("name", PARSERS)
 def test_mutated_samples_give_a_result_or_a_message(name):
-    (parse, samples), chance, refused = PARSERS[name](), random.Random(0), 0
+    parse, samples = PARSERS[name]()
+    rng, refused = random.Random(0), 0
     for sample in samples:
         parse(sample)
         for _ in range(60):
-            at = chance.randrange(len(sample))
+            at = rng.randrange(len(sample))
+            inserted, dropped = rng.choice([b"", b"\0", b"\xff", b"\n", b"9" * 20]), rng.choice([0, 1, 9999])
             try:
-                parse(
-                    sample[:at]
-                    + chance.choice([b"", b"\0", b"\xff", b"\n", b"9" * 20])
-                    + sample[at + chance.choice([0, 1, 9999]) :]
-                )
+                parse(sample[:at] + inserted + sample[at + dropped :])
             except InputError:
                 refused += 1
     assert refused

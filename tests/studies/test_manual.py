@@ -1,11 +1,12 @@
 """The commands of the pages on NER and on the studies."""
 
 import lzma
+import re
 from pathlib import Path
 
 import pytest
 from annotated import document, joined, write_corpus, write_vectors
-from support import cli, commands_of, extra, write
+from support import ROOT, cli, commands_of, extra, write
 
 from srsadapt.studies.reproducing.study import read_study
 
@@ -19,6 +20,10 @@ def test_the_page_on_ner():
     for command in commands_of("docs/ner.md"):
         assert cli(*command).stdout
     assert Path("tagged/a.ann").read_text().startswith("T1") and Path("ner.html").is_file()
+    (program,) = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/ner.md").read_text("utf-8"))
+    names = {}
+    exec(program, names)
+    assert len(names["found"].documents) == 2
 
 
 @pytest.mark.parametrize("command", commands_of("docs/studies.md"), ids=" ".join)
@@ -29,7 +34,8 @@ def test_the_page_on_the_studies(shared, command):
         assert read_study(copy).ner == read_study(command[1]).ner
         return
     for kind in ("biomedical", "general"):
-        with lzma.open(path := max(shared.glob(f"corpora/{read_study(command[1]).lang}-{kind}-*.xz"))) as file:
+        path = max(shared.glob(f"corpora/{read_study(command[1]).lang}-{kind}-*.xz"))
+        with lzma.open(path) as file:
             write(f"corpora/{path.stem}", file.read(300_000) + file.readline())
     # A file of the study's name takes its place. This one spares 5 GB of fastText buckets.
     own = cli("reproduce", command[1], "--show").stdout

@@ -12,6 +12,7 @@ from typing import Annotated, Literal, get_type_hints
 import msgspec
 import numpy as np
 import pytest
+import settings_page
 from msgspec import Meta
 from support import ROOT, cli, extra, write
 
@@ -106,3 +107,7 @@ def test_the_command_line_has_each_setting_with_its_limits():
     shown = " ".join(cli("ner", "train", "--help").stdout.split())
     assert all(setting.description in shown for setting in describe(TaggerSettings).values())
     assert "10000" in cli("train", "a.txt", "-o", "a.vec", "--dim", 10_001, expect=2).stderr
+
+
+def test_the_page_of_settings_is_true():
+    assert settings_page.PAGE.read_text("utf-8") == settings_page.page(), "run python tests/settings_page.py"
