@@ -17,7 +17,7 @@ from srsadapt.progress import log
 STEP_FORMAT = 1
 # The release that last changed what a corpus or a model holds. A later one that leaves those alone resumes its studies.
 _METHOD = "0.2.0"
-_BEGUN = "{}"  # a step's record while it runs
+_BEGUN = "{}"  # a step's record before it has a result
 ResultT = TypeVar("ResultT")
 
 
@@ -40,7 +40,7 @@ class Steps:
     def claim(self, name: str, written: Sequence[Path]) -> None:
         """Refuse if the step would replace a file that it did not make, even a corpus or a model of srsadapt's."""
         record = self._record(name)
-        if outputs.is_own_json(record, "key", "value") or (record.is_file() and record.read_bytes() == _BEGUN.encode()):
+        if _is_record(record):
             return
         outputs.claim(record, Output.STUDY, force=self._force)
         for path in written:
@@ -76,7 +76,8 @@ class Steps:
                 log.info("%s: unchanged.", name)
                 self.done.append(Step(name, skipped=True))
                 return result
-        files.write_atomically(record, _BEGUN)  # from here on the files are this study's, even after a kill
+        if not _is_record(record):
+            files.write_atomically(record, _BEGUN)  # from here on the files are this study's, even after a kill
         log.info("%s...", name)
         result = work()
         stored = {"format": STEP_FORMAT, "key": _key(read, written), "value": msgspec.to_builtins(result)}
@@ -90,6 +91,11 @@ class Steps:
 
     def _record(self, name: str) -> Path:
         return self._folder / f"{name}.json"
+
+
+def _is_record(path: Path) -> bool:
+    is_begun = path.is_file() and path.read_bytes() == _BEGUN.encode()
+    return is_begun or outputs.is_own_json(path, "key", "value")
 
 
 def _key(read: object, written: Sequence[Path]) -> str:
