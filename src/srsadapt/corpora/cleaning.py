@@ -82,12 +82,9 @@ class Cleaner:
             return [tokens for _, tokens in sentences], []
         judged = [(leaning(sentence, self.lang), tokens) for sentence, tokens in sentences]
         is_mostly_foreign = sum(verdict * len(tokens) for verdict, tokens in judged) < 0
-        kept, foreign = [], []
-        for verdict, tokens in judged:
-            if verdict is Leaning.FOREIGN or (verdict is Leaning.UNCLEAR and is_mostly_foreign):
-                foreign.append(tokens)
-            else:
-                kept.append(tokens)
+        lowest_kept = Leaning.WANTED if is_mostly_foreign else Leaning.UNCLEAR
+        kept = [tokens for verdict, tokens in judged if verdict >= lowest_kept]
+        foreign = [tokens for verdict, tokens in judged if verdict < lowest_kept]
         return kept, foreign
 
     @cached_property

@@ -40,7 +40,7 @@ _SHORTEST_BOLD_HEADING = 3
 
 def strip_tags(text: str) -> str:
     """A block's tags end a line, and inline ones leave nothing, unless they part a heading from its text."""
-    if "<" not in text:
+    if "<" not in text or ">" not in text:
         return text
     text = _HIDDEN.sub("", text)
     text = _RAISED_NUMBER.sub(" ", text)

@@ -63,6 +63,8 @@ def proposed_sentences(paragraph: str, lang: str) -> list[str]:
 
 def _sentences_of(paragraph: str, lang: str | None) -> list[str]:
     parts = proposed_sentences(paragraph, lang or "en")
+    if len(parts) < 2:
+        return parts
     sentences = parts[:1]
     for before, after in pairwise(parts):
         is_after_a_word = before[-2:] == ". " and "a" <= before[-3:-2] <= "z"  # by far the commonest case

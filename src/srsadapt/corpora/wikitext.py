@@ -21,6 +21,8 @@ _NO_PROSE = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _FORMULA = re.compile(r"<(math|chem|ce)\b[^<>]*>(?P<tex>(?:(?!<\1\b).)*?)</\1\s*>", re.DOTALL | re.IGNORECASE)
+# Citations hold most of the arguments of a page, and the parser is slow over arguments.
+_CITATION = re.compile(r"\{\{(?:[Cc]it[ae] (?!requerida)|[Ss]fn)[^{}]*+\}\}")
 _LINK = re.compile(r"\[\[\s*([^\[\]|:\n]+?)\s*:\s*([^\[\]|\n]+?)\s*[|\]]")
 # Categories and links to other wikis end their line, whatever a language calls them.
 _FOOTER_LINKS = re.compile(r"(?m)(?:\[\[[^\W\d_][^\[\]|:\d\n]*:[^\[\]\n]*\]\][ \t]*){1,50}+$")
@@ -42,6 +44,7 @@ _ASIDE = re.compile(r"[(（][^()（）\n]*+[)）]")
 def prose(wikitext: str, category_prefixes: Collection[str]) -> str:
     """The text that an article shows. `HOLE` stands for each part of a sentence that cannot be known."""
     text = _FORMULA.sub(_formula_text, _NO_PROSE.sub("", wikitext))
+    text = _CITATION.sub("", text)
     # The parser is slow over HTML, and quadratic over tags that are never closed.
     text = strip_tags(_FOOTER_LINKS.sub("", text))
     text = _text_of(mwparserfromhell.parse(text), category_prefixes)
