@@ -23,6 +23,7 @@ from srsadapt.errors import InputError
 SettingsT = TypeVar("SettingsT", bound=msgspec.Struct)
 EnumT = TypeVar("EnumT", bound=Enum)
 
+_META_FIELDS = ("ge", "gt", "le", "lt", "min_length", "description", "extra")
 _TYPE_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "a text", Path: "a path"}
 
 
@@ -225,7 +226,11 @@ def _unwrapped(annotation: Any) -> tuple[Any, msgspec.Meta]:
 
 
 def _merged(inner: msgspec.Meta, outer: msgspec.Meta) -> msgspec.Meta:
-    return msgspec.Meta(**dict(inner.__rich_repr__()) | dict(outer.__rich_repr__()))
+    """An optional number has its limits on the number, and its help on the whole."""
+    values: dict[str, Any] = {}
+    for meta in (inner, outer):
+        values |= without_none({name: getattr(meta, name) for name in _META_FIELDS})
+    return msgspec.Meta(**values)
 
 
 def _item_type(bare: Any) -> Any:
