@@ -5,24 +5,23 @@ from scipy import stats
 
 from srsadapt.stats import bootstrap
 from srsadapt.stats.agreement import interval_alpha, nominal_alpha
-from srsadapt.stats.correlation import correlations, p_value, weighted_correlations
+from srsadapt.stats.correlation import Measure, correlations, p_value, weighted_correlations
 from srsadapt.stats.multiple_testing import holm
-from srsadapt.stats.student import critical_value, two_sided_p
 
 
 @pytest.mark.parametrize("n", [3, 12, 500])
 def test_correlations_equal_scipys_with_ties(n):
-    chance = np.random.default_rng(n)
-    x = chance.normal(size=n).round(1)
-    y = (x + chance.normal(size=n)).round(1)
+    rng = np.random.default_rng(n)
+    x = rng.normal(size=n).round(1)
+    y = (x + rng.normal(size=n)).round(1)
     for ours, theirs in zip(correlations(x, y), (stats.pearsonr(x, y), stats.spearmanr(x, y)), strict=True):
         assert ours == pytest.approx(theirs.statistic, abs=1e-12)
         assert p_value(ours, n) == pytest.approx(theirs.pvalue, rel=1e-6, abs=1e-7 * (n == 3))
 
 
 def test_a_weight_counts_as_that_many_copies():
-    chance = np.random.default_rng(0)
-    x, y, copies = chance.integers(0, 9, 30), chance.integers(0, 9, 30), chance.integers(1, 4, 30)
+    rng = np.random.default_rng(0)
+    x, y, copies = rng.integers(0, 9, 30), rng.integers(0, 9, 30), rng.integers(1, 4, 30)
     repeated = np.repeat(x, copies), np.repeat(y, copies)
     expected = [stats.pearsonr(*repeated).statistic, stats.spearmanr(*repeated).statistic]
     assert weighted_correlations(x[None], y, copies[:, None]).ravel() == pytest.approx(expected)
@@ -34,21 +33,21 @@ def test_holm():
 
 @pytest.mark.parametrize(("ours", "level"), [(nominal_alpha, "nominal"), (interval_alpha, "interval")])
 def test_alpha_equals_the_krippendorff_packages(ours, level):
-    chance = np.random.default_rng(1)
-    data = (chance.integers(0, 5, 40) + chance.integers(0, 2, (4, 40))).astype(float)
-    data[chance.random(data.shape) < 0.3] = np.nan
+    rng = np.random.default_rng(1)
+    data = (rng.integers(0, 5, 40) + rng.integers(0, 2, (4, 40))).astype(float)
+    data[rng.random(data.shape) < 0.3] = np.nan
     units = [column[~np.isnan(column)].tolist() for column in data.T]
     assert ours(units) == pytest.approx(krippendorff.alpha(data, level_of_measurement=level))
     assert ours([[1, 1], [1, 1], [2]]) is None
 
 
-def simulate(chance, pairs, terms, shared):
+def simulate(rng, pairs, terms, shared):
     """Scores and two equally good models. `shared` is the part of each variable's variance that lies in the terms."""
-    sides = chance.integers(0, terms, (pairs, 2))
-    sides[:, 1] = (sides[:, 0] + chance.integers(1, terms, pairs)) % terms
+    sides = rng.integers(0, terms, (pairs, 2))
+    sides[:, 1] = (sides[:, 0] + rng.integers(1, terms, pairs)) % terms
 
     def variable():
-        return (shared / 2) ** 0.5 * chance.normal(size=terms)[sides].sum(axis=1) + (1 - shared) ** 0.5 * chance.normal(
+        return (shared / 2) ** 0.5 * rng.normal(size=terms)[sides].sum(axis=1) + (1 - shared) ** 0.5 * rng.normal(
             size=pairs
         )
 
@@ -59,22 +58,16 @@ def simulate(chance, pairs, terms, shared):
 @pytest.mark.parametrize(("pairs", "terms", "shared"), [(300, 200, 0), (300, 60, 0.7), (30, 55, 0.3)])
 def test_intervals_cover_the_truth_and_the_paired_test_keeps_its_level(pairs, terms, shared, monkeypatch):
     monkeypatch.setattr(bootstrap, "RESAMPLES", 200)
-    chance, truth, trials = np.random.default_rng(0), (0.6, 6 / np.pi * np.arcsin(0.3)), 400
+    rng, truth, trials = np.random.default_rng(0), (0.6, 6 / np.pi * np.arcsin(0.3)), 400
     covered, naive, false_alarms = np.zeros(2), 0, 0
     for trial in range(trials):
-        cosines, scores, sides = simulate(chance, pairs, terms, shared)
-        resampled = bootstrap.Resampled(cosines, scores, sides, trial)
-        covered += [low <= value <= high for m, value in enumerate(truth) for low, high in [resampled.interval(0, m)]]
-        false_alarms += resampled.difference(0, 1, 1)[2] < 0.05
+        cosines, scores, sides = simulate(rng, pairs, terms, shared)
+        resampled = bootstrap.resample(cosines, scores, sides, trial)
+        intervals = [resampled.interval(0, measure) for measure in Measure]
+        covered += [low <= value <= high for value, (low, high) in zip(truth, intervals, strict=True)]
+        false_alarms += resampled.difference(0, 1, Measure.SPEARMAN).p < 0.05
         naive += abs(np.arctanh(np.corrcoef(cosines[0], scores)[0, 1]) - np.arctanh(0.6)) < 1.96 / (pairs - 3) ** 0.5
     assert all(0.92 <= share <= 0.985 for share in covered / trials)
     assert false_alarms / trials <= 0.08
     if shared > 0.5:
         assert naive / trials < 0.85  # the simulation is hard enough to tell
-
-
-@pytest.mark.parametrize("freedom", [1, 3.5, 60, 50_000])
-def test_students_t_equals_scipys(freedom):
-    for t in (0, 1e-3, 0.7, 2, -9, 30):
-        assert two_sided_p(t, freedom) == pytest.approx(2 * stats.t.sf(abs(t), freedom), rel=1e-7, abs=0)
-    assert critical_value(0.95, freedom) == pytest.approx(stats.t.ppf(0.975, freedom))

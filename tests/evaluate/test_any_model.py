@@ -155,6 +155,9 @@ def test_a_declared_prompt_is_used_and_recorded(bert, caplog):
         assert model.embed("fever")[0] == pytest.approx(states("query: fever").mean(axis=0), abs=1e-5)
         assert (model.settings["prefix"], model.digest) == ("query: ", load_model(loaded).digest)
     assert 'prompt "query: "' in caplog.text
+    (result,) = srsadapt.benchmark("hf:prompted", [("fever", "head", 1)]).results
+    assert result.model_settings == {"pooling": "mean", "prefix": "query: ", "revision": ""}
+    assert result.model_digest == load_model(loaded).digest
     for prompt in ("none", "default"):
         bare = load_model("hf:prompted", prompt=prompt).embed("fever")[0]
         assert bare == pytest.approx(states("fever").mean(axis=0), abs=1e-5)

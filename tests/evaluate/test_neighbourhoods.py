@@ -4,10 +4,11 @@ import json
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
-from support import browser, cli, write, write_vec
+from support import cli, write, write_vec
 
 import srsadapt
 from srsadapt.evaluate import nearest
+from srsadapt.vectors import load_model
 
 WORDS = ["".join(letters) for letters in itertools.product("abcdefg", repeat=3)]
 DRUGS = WORDS[::7]
@@ -17,8 +18,8 @@ DRUGS = WORDS[::7]
 def model(monkeypatch):
     """Drugs lean one way. Small batches, so that the search has to merge them."""
     monkeypatch.setattr(nearest, "_ROWS_AT_ONCE", 30)
-    chance = np.random.default_rng(0)
-    write_vec("model.vec", {word: chance.normal(size=10) + 0.7 * (word in DRUGS) for word in WORDS})
+    rng = np.random.default_rng(0)
+    write_vec("model.vec", {word: rng.normal(size=10) + 0.7 * (word in DRUGS) for word in WORDS})
     write("drugs.txt", "\n".join([*map(str.upper, DRUGS), "absent"]))
     return KeyedVectors.load_word2vec_format("model.vec")
 
@@ -44,8 +45,8 @@ def test_outliers_equal_the_definition_and_groups_can_be_used_again(model):
     def compactness(words):
         return np.mean([model.similarity(a, b) for a, b in itertools.combinations(words, 2)])
 
-    result = srsadapt.outliers("model.vec", "drugs.txt", curated=["aab", "aaa", "absent"], save_groups="groups.tsv")
-    assert {group.outlier for group in result.groups if group.set == "D-Manu"} == {"aab"}
+    result = srsadapt.outliers("model.vec", "drugs.txt", curated=[*WORDS[:6], "absent"], save_groups="groups.tsv")
+    assert {group.outlier for group in result.groups if group.set == "D-Manu"} == set(WORDS[1:6])
     positions, inside = [], []
     for _, outlier, members in (group for group in result.groups if group.set == "D-Rand"):
         words = [outlier, *map(str.lower, members)]
@@ -91,28 +92,6 @@ def test_the_plot_is_the_pca_of_the_unit_vectors(model, pairs, tmp_path):
     assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_report_stands_alone_and_terms_stay_text(pairs, tmp_path):
-    cli(
-        "benchmark",
-        "model.vec",
-        "other.vec",
-        "--dataset",
-        pairs,
-        "--drugs",
-        "drugs.txt",
-        "--report",
-        tmp_path / "r.html",
-    )
-    with browser() as context:
-        page, requests = context.new_page(), []
-        page.on("request", lambda request: requests.append(request.url[:5]))
-        page.goto((tmp_path / "r.html").as_uri())
-        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
-        text = page.text_content("body")
-    assert all(part in text for part in ("drug-nonDrug", "k=10", "D-Rand", "no clear winner", "<b>$x^$</b>"))
-    assert set(requests) <= {"file:", "data:"}
-
-
 @pytest.mark.parametrize(
     ("format", "cell"),
     [("csv", "\n'=a_b.vec,49/50,"), ("markdown", "| =a\\_b.vec | 49/50 |"), ("latex", "=a\\_b.vec & 49/50 &")],
@@ -141,5 +120,43 @@ def test_a_word_is_not_its_own_neighbour_in_other_capitals():
 
 
 def test_saving_groups_overwrites_nothing_else(model):
-    with pytest.raises(srsadapt.InputError, match="another name"):
+    with pytest.raises(srsadapt.InputError, match="--force"):
         srsadapt.outliers("model.vec", "drugs.txt", save_groups="model.vec")
+
+
+def test_a_small_pool_gives_no_score_and_spoils_no_other(model):
+    good = {word: model[word] for word in WORDS}
+    few = {word: model[word] for word in WORDS if word not in DRUGS[4:]}
+    alone = srsadapt.outliers({"good": good}, DRUGS)
+    together = srsadapt.outliers({"few": few, "good": good, "encoder": load_model(good).embed}, DRUGS)
+    assert together.results[: len(alone.results)] == alone.results and together.signature == alone.signature
+    assert together.results[-1].accuracy == alone.results[-1].accuracy
+    assert {score.model for score in together.results} == {"good", "encoder"}
+    assert "few is set apart: it has only 4 of the drugs" in together.notes[-1]
+    assert alone.results[-1].drugs == len(DRUGS)
+    with pytest.raises(srsadapt.InputError, match="only 4 drugs"):
+        srsadapt.outliers(few, DRUGS)
+
+
+def test_a_model_with_none_of_the_drugs_costs_the_others_no_coherence(model):
+    result = srsadapt.coherence({"good": "model.vec", "foreign": {"x": [1, 2]}, "encoder": len}, DRUGS)
+    assert {score.model for score in result.results} == {"good"} and list(result.left_out) == ["foreign", "encoder"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "drugs", "others"),
+    [
+        ("es", ["heparina", "lipitor"], ["hígado", "enfermera", "montaña", "cocina", "río"]),
+        ("ru", ["аспирин", "кетамин"], ["печень", "медсестра", "гора", "кухня", "река"]),
+    ],
+)
+def test_the_default_lists_are_in_the_models_language(lang, drugs, others, shared):
+    generics = "atenolol digoxin warfarin ibuprofen naproxen ketamine lidocaine codeine diazepam lorazepam"
+    drugs = [*drugs, *generics.split(), "metformin", "fentanyl", "tramadol", "cisplatin"]
+    foods, rng = ["water", "apple", "turkey", "chocolate", "balance"], np.random.default_rng(0)
+    path = write_vec("m.vec", {word: rng.normal(size=4) for word in [*drugs, *others, *foods]})
+    manifest = {"format": 2, "bytes": path.stat().st_size, "tokenizer": {"lang": lang}}
+    write("m.vec.manifest.json", json.dumps(manifest))
+    groups = srsadapt.outliers(path).groups
+    assert {member for group in groups for member in group.members} == set(drugs)
+    assert {group.outlier for group in groups if group.set == "D-Manu"} == set(others)

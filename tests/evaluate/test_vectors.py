@@ -202,9 +202,9 @@ def test_a_zip_of_several_models_is_refused():
 
 
 def test_the_compiled_reader_equals_pythons(monkeypatch):
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     styles = ["{:.5g}", "{!r}", "{:.6f}", "{:.3E}", "{:+.0f}", "{:.30f}"]
-    numbers = (chance.normal(size=(600, 4)) * 10.0 ** chance.integers(-9, 22, (600, 1))).tolist()
+    numbers = (rng.normal(size=(600, 4)) * 10.0 ** rng.integers(-9, 22, (600, 1))).tolist()
     rows = [f"w{' ' * (n % 50 == 9)}{n} " + " ".join(map(styles[n % 6].format, row)) for n, row in enumerate(numbers)]
     path = write("m.vec", "600 4\n" + " \r\n".join(rows))
     keys, matrix = everything(path)

@@ -12,14 +12,14 @@ import srsadapt
 @pytest.fixture
 def world():
     """Sixty words, and pairs whose scores follow the `good` model."""
-    chance = np.random.default_rng(0)
-    good = {f"w{n}": chance.normal(size=8) for n in range(60)}
-    pairs = [(f"w{a}", f"w{b}") for a, b in (chance.choice(60, 2, replace=False) for _ in range(200))]
-    scores = [round(cosine(good[a], good[b]) + chance.normal(0, 0.2), 1) for a, b in pairs]
+    rng = np.random.default_rng(0)
+    good = {f"w{n}": rng.normal(size=8) for n in range(60)}
+    pairs = [(f"w{a}", f"w{b}") for a, b in (rng.choice(60, 2, replace=False) for _ in range(200))]
+    scores = [round(cosine(good[a], good[b]) + rng.normal(0, 0.2), 1) for a, b in pairs]
     write("pairs.tsv", "".join(f"{a.upper()}\t{b}\t{score}\n" for (a, b), score in zip(pairs, scores, strict=True)))
     write_vec("good.vec", good)
-    write_vec("twin.vec", {word: vector + chance.normal(0, 0.02, 8) for word, vector in good.items()})
-    write_vec("poor.vec", {word: vector + chance.normal(0, 2, 8) for word, vector in list(good.items())[:50]})
+    write_vec("twin.vec", {word: vector + rng.normal(0, 0.02, 8) for word, vector in good.items()})
+    write_vec("poor.vec", {word: vector + rng.normal(0, 2, 8) for word, vector in list(good.items())[:50]})
     return good, pairs, scores
 
 
@@ -129,6 +129,8 @@ def test_a_sentence_transformer():
 
 
 def test_a_term_of_unknown_type_is_no_non_drug(world):
-    pairs = write("p.csv", "term1,term2,score,type1,type2\nw1,w2,1,drug,\nw3,w4,2,,disease\nw5,w6,3,drug,symptom\n")
+    pairs = write(
+        "p.csv", "term1,term2,score,type1,type2\nw1,w2,1,drug,drugs\nw3,w4,2,,disease\nw5,w6,3,drug,symptom\n"
+    )
     groups = srsadapt.benchmark("good.vec", pairs).results[0].by_type
     assert [score.pairs_scored for score in groups.values()] == [0, 2, 1, 0, 2]

@@ -56,6 +56,10 @@ def done(result):
 
 
 def test_only_the_steps_whose_inputs_changed_are_run_again(study):
+    # With a list of its own, no evaluation waits for a download, which would have it run again.
+    write(study.with_name("drugs.txt"), "paracetamol\nibuprofeno\ninsulina\n")
+    text = STUDY + '[pairs]\ndrugs = "drugs.txt"\n'
+    write(study, text)
     first = srsadapt.reproduce(study)
     assert done(first) == ["Corpus notes", "Model long", "Model short", "Intrinsic evaluations"]
     assert {row["edition"] for row in first.results} == {"draft"} and len(first.to_frame()) == 2
@@ -66,7 +70,7 @@ def test_only_the_steps_whose_inputs_changed_are_run_again(study):
 
     again = srsadapt.reproduce(study)
     assert done(again) == [] and again.results == first.results and again.report.read_text("utf-8") == page
-    write(study, STUDY.replace("epochs = 1\n", "epochs = 2\n"))
+    write(study, text.replace("epochs = 1\n", "epochs = 2\n"))
     assert done(srsadapt.reproduce(study)) == ["Model short", "Intrinsic evaluations"]
     (first.report.parent / "models" / "long.bin").unlink()
     assert done(srsadapt.reproduce(study)) == ["Model long", "Intrinsic evaluations"]

@@ -23,7 +23,7 @@ def list_all(context: typer.Context, as_json: Json = False) -> None:
 @commands.command("show", epilog=example("srsadapt datasets show umnsrs-sim"))
 def show_one(context: typer.Context, name: Annotated[str, typer.Argument()], as_json: Json = False) -> None:
     """Show a set's licence, citation, addresses and checksum."""
-    from srsadapt.report.dataset_tables import dataset_tables
+    from srsadapt.report.dataset_tables import dataset_table
 
     listing = srsadapt.list_datasets(name, workspace=context.obj)
-    show(listing, dataset_tables(listing), as_json)
+    show(listing, [dataset_table(dataset) for dataset in listing.datasets], as_json)

@@ -1,24 +1,38 @@
-"""`srsadapt benchmark`, `neighbors`, `coherence`, `outliers` and `plot`"""
+"""`srsadapt benchmark`, `rank`, `neighbors`, `coherence`, `outliers` and `plot`"""
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 import srsadapt
 from srsadapt.cli.options import Datasets, Force, Format, Json, Seed, Terminologies, example, group
-from srsadapt.cli.output import print_json, say, show
+from srsadapt.cli.output import print_json, print_tables, say, show
 from srsadapt.progress import log
 
+if TYPE_CHECKING:
+    from srsadapt.evaluate.results import Benchmark
+
 commands = group()
-_FORMATS = "word2vec text or binary, GloVe, fastText .vec or .bin, compressed or not, or hf:NAME."
+_FORMATS = (
+    "word2vec, GloVe, fastText or floret, compressed or not; a model2vec folder; api:MODEL@URL; or hf:NAME, "
+    "which takes options after commas: pooling=cls, prompt=NAME, revision=TAG, prefix=TEXT."
+)
 Models = Annotated[list[str], typer.Argument(metavar="MODEL...", help=_FORMATS)]
 PairsLang = Annotated[
     str | None, typer.Option(metavar="TAG", help="Default: the workspace's only released language, else en.")
 ]
+ListLang = Annotated[
+    str | None,
+    typer.Option(metavar="TAG", help="Default: the workspace's only released language, else the models', else en."),
+]
 Case = Annotated[Literal["fold", "exact"], typer.Option(help="With fold, the model's most frequent spelling wins.")]
+Details = Annotated[
+    bool, typer.Option("--details", help="Add each pair's cosine, the missing words and the worst pairs.")
+]
 DrugList = Annotated[
-    Path | None, typer.Option("--drugs", metavar="FILE", help="Names, one a line. Default: DrugBank's open vocabulary.")
+    Path | None, typer.Option("--drugs", metavar="FILE", help="Names, one a line. Default: the language's medicines.")
 ]
 DrugTypes = Annotated[
     Path | None, typer.Option("--drugs", metavar="FILE", help="Names, one a line: which terms are drugs.")
@@ -41,9 +55,7 @@ def benchmark(
     case: Case = "fold",
     drugs: DrugTypes = None,
     terminologies: Terminologies = None,
-    details: Annotated[
-        bool, typer.Option("--details", help="Add each pair's cosine, the missing words and the worst pairs.")
-    ] = False,
+    details: Details = False,
     report: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Write every evaluation, with plots, to one page.")
     ] = None,
@@ -56,45 +68,93 @@ def benchmark(
 
     With no --dataset it uses the language's release, else its draft, else its published translation.
     """
-    from srsadapt.report.evaluation_tables import benchmark_tables, detail_tables
-
-    options: dict[str, Any] = {"lang": lang, "oov": oov, "case": case, "drugs": drugs, "seed": seed}
-    options |= {"terminologies": terminologies or (), "details": details, "workspace": context.obj}
+    run = partial(srsadapt.write_report, output=report, force=force) if report else srsadapt.benchmark
+    result = run(
+        models,
+        datasets=datasets or (),
+        lang=lang,
+        oov=oov,
+        case=case,
+        drugs=drugs,
+        terminologies=terminologies or (),
+        details=details,
+        seed=seed,
+        workspace=context.obj,
+    )
+    _show_benchmark(result, format, as_json)
     if report:
-        result = srsadapt.write_report(models, report, datasets or (), force=force, **options)
         log.info("Wrote %s.", report)
-    else:
-        result = srsadapt.benchmark(models, datasets or (), **options)
-    extras = [t for r in result.results if details and r.details for t in detail_tables(r, r.details, every_pair=True)]
-    show(result, [*extras, *benchmark_tables(result)], as_json, format)
-    for signature in dict.fromkeys(r.signature for r in result.results if not as_json):
-        (say if format == "table" else log.info)(signature)
 
 
-@commands.command(epilog=example('srsadapt neighbors model.vec aspirin "heart failure"'))
+@commands.command(epilog=example("srsadapt benchmark new.vec --json > new.json", "srsadapt rank old.json new.json"))
+def rank(
+    results: Annotated[list[Path], typer.Argument(metavar="FILE.json...", help="What `benchmark --json` printed.")],
+    details: Details = False,
+    seed: Seed = 0,
+    format: Format = "table",
+    as_json: Json = False,
+) -> None:
+    """Compare models from their saved results, without the models."""
+    from srsadapt.evaluate import ranking
+
+    _show_benchmark(ranking.rank(results, details=details, seed=seed), format, as_json)
+
+
+def _show_benchmark(result: "Benchmark", format: str, as_json: bool) -> None:
+    if as_json:
+        print_json(result)
+        return
+    from srsadapt.report.benchmark_tables import benchmark_tables, csv_table, detail_tables
+
+    tables = [csv_table(result)] if format == "csv" else [*detail_tables(result), *benchmark_tables(result)]
+    print_tables(tables, format)
+    signatures = [row.signature for row in result.results]
+    if len(result.models) > 1:
+        signatures.append(result.overall.signature)
+    write = say if format == "table" else log.info
+    for signature in dict.fromkeys(signatures):
+        write(signature)
+
+
+@commands.command(
+    epilog=example(
+        'srsadapt neighbors model.vec aspirin "heart failure"',
+        "srsadapt neighbors hf:sentence-transformers/all-MiniLM-L6-v2 aspirin --candidates drugs.txt",
+    )
+)
 def neighbors(
-    model: Annotated[str, typer.Argument(metavar="MODEL")],
+    model: Annotated[str, typer.Argument(metavar="MODEL", help=_FORMATS)],
     words: Annotated[list[str], typer.Argument(metavar="WORD...")],
     k: Annotated[int, typer.Option("-k", "--k", min=1, max=1000, help="How many neighbours.")] = 10,
+    candidates: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Terms to choose among, one a line. Default: the vocabulary.")
+    ] = None,
     case: Case = "fold",
+    lang: Annotated[str | None, typer.Option(metavar="TAG", help="The language whose rules of case apply.")] = None,
     format: Format = "table",
     as_json: Json = False,
 ) -> None:
     """List the words nearest to each word or phrase."""
-    from srsadapt.report.evaluation_tables import neighbors_table
+    from srsadapt.report.neighbour_tables import neighbors_table
 
-    result = srsadapt.neighbors(model, words, k=k, case=case)
+    result = srsadapt.neighbors(model, words, k=k, candidates=candidates, case=case, lang=lang)
     show(result, [neighbors_table(result)], as_json, format)
 
 
 @commands.command(epilog=example("srsadapt coherence model.vec", "srsadapt coherence model.vec --drugs genes.txt"))
 def coherence(
-    models: Models, drugs: DrugList = None, case: Case = "fold", format: Format = "table", as_json: Json = False
+    context: typer.Context,
+    models: Models,
+    drugs: DrugList = None,
+    lang: ListLang = None,
+    case: Case = "fold",
+    format: Format = "table",
+    as_json: Json = False,
 ) -> None:
     """Measure the share of drugs among each drug's nearest neighbours."""
-    from srsadapt.report.evaluation_tables import coherence_table
+    from srsadapt.report.neighbour_tables import coherence_table
 
-    result = srsadapt.coherence(models, drugs, case=case)
+    result = srsadapt.coherence(models, drugs, lang=lang, case=case, workspace=context.obj)
     show(result, [coherence_table(result)], as_json, format)
 
 
@@ -104,24 +164,25 @@ def coherence(
     )
 )
 def outliers(
+    context: typer.Context,
     models: Models,
     drugs: DrugList = None,
     curated: Annotated[
         Path | None,
         typer.Option("--outliers", metavar="FILE", help="Words for D-Manu. Default: a model-labelled list."),
     ] = None,
-    lang: Annotated[str, typer.Option(metavar="TAG", help="The language of that default list: en or es.")] = "en",
+    lang: ListLang = None,
     groups: Annotated[Path | None, typer.Option(metavar="FILE", help="Score saved groups, and draw none.")] = None,
     save_groups: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the groups, to use again.")] = None,
     count: Annotated[int, typer.Option(min=1, help="Groups in each set.")] = 400,
     seed: Seed = 0,
-    force: Force = False,
     case: Case = "fold",
+    force: Force = False,
     format: Format = "table",
     as_json: Json = False,
 ) -> None:
     """Test whether a model tells the non-drug from a group of drugs."""
-    from srsadapt.report.evaluation_tables import outliers_table
+    from srsadapt.report.neighbour_tables import outliers_table
 
     result = srsadapt.outliers(
         models,
@@ -132,8 +193,9 @@ def outliers(
         save_groups=save_groups,
         count=count,
         seed=seed,
-        force=force,
         case=case,
+        workspace=context.obj,
+        force=force,
     )
     show(result, [outliers_table(result)], as_json, format)
 
@@ -150,19 +212,23 @@ def plot(
     drugs: DrugTypes = None,
     terminologies: Terminologies = None,
     labels: Annotated[int, typer.Option(min=0, help="How many terms to name, the most used first.")] = 45,
-    force: Force = False,
     case: Case = "fold",
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Map a set's drugs, diseases and symptoms, with models side by side."""
-    options: dict[str, Any] = {
-        "lang": lang,
-        "drugs": drugs,
-        "terminologies": terminologies or (),
-        "labels": labels,
-        "case": case,
-    }
-    projection = srsadapt.plot(models, output, datasets or (), workspace=context.obj, force=force, **options)
+    projection = srsadapt.plot(
+        models,
+        output,
+        datasets or (),
+        lang=lang,
+        drugs=drugs,
+        terminologies=terminologies or (),
+        labels=labels,
+        case=case,
+        workspace=context.obj,
+        force=force,
+    )
     if as_json:
         print_json(projection)
     else:

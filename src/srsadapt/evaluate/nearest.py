@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from srsadapt import progress
 from srsadapt.errors import InputError
 from srsadapt.vectors import Casing, Model, WordModel, unit
 
@@ -33,7 +34,8 @@ def nearest(model: WordModel, queries: np.ndarray, own_keys: Sequence[str], casi
     queries = unit(queries).astype(np.float32)
     best = np.full((len(queries), k), -np.inf, np.float32)
     keys = np.full((len(queries), k), None, object)
-    for batch, (words, matrix) in enumerate(_batches(model)):
+    batches = progress.track(_batches(model), f"Finding neighbours in {model.name}")
+    for batch, (words, matrix) in enumerate(batches):
         cosines = queries @ unit(matrix).T
         for column, key in enumerate(casing.form("\0".join(words)).split("\0")):
             if key in queries_of:

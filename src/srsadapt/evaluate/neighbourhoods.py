@@ -1,18 +1,19 @@
 """`neighbors` and `coherence`: what lies next to a word, and how much of what lies next to a drug is a drug."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from srsadapt import files
-from srsadapt.errors import InputError, SourceError
+from srsadapt.errors import InputError
 from srsadapt.evaluate.nearest import nearest, with_vocabulary
-from srsadapt.evaluate.term_types import Names, names_from
+from srsadapt.evaluate.word_lists import Names, drug_list, language_for, names_from
 from srsadapt.languages import language
+from srsadapt.progress import log
 from srsadapt.records import Record
 from srsadapt.text import clean
-from srsadapt.vectors import Case, Models, ModelSpec, WordModel, casing_of, load_model, load_models
+from srsadapt.vectors import Case, Model, Models, ModelSpec, WordModel, casing_of, load_model, load_models
 from srsadapt.vectors.in_memory import ArrayVectors
 from srsadapt.version import __version__
 
@@ -30,6 +31,8 @@ class Neighbor:
 
 @dataclass(frozen=True)
 class Neighbors(Record):
+    """The result of `neighbors`."""
+
     rows_field = "neighbors"
     neighbors: list[Neighbor]
     missing: list[str]
@@ -46,9 +49,12 @@ class CoherenceScore:
 
 @dataclass(frozen=True)
 class Coherence(Record):
+    """The result of `coherence`."""
+
     rows_field = "results"
     results: list[CoherenceScore]
     signature: str
+    left_out: dict[str, str] = field(default_factory=dict)  # why a model has no score
 
 
 def neighbors(
@@ -116,36 +122,69 @@ def _among(model: str, candidates: list[str], vectors: Mapping[str, np.ndarray])
     return ArrayVectors.from_dict(known)
 
 
-def drug_list(drugs: Names | None) -> list[str]:
-    if drugs is not None:
-        return names_from(drugs)
-    from srsadapt.terminology import drugbank_names
+def coherence(
+    models: Models,
+    drugs: Names | None = None,
+    *,
+    lang: str | None = None,
+    case: Case | str = "fold",
+    workspace: files.PathLike = ".",
+) -> Coherence:
+    """Measure the share of drugs among each drug's k nearest neighbours, for k from 3 to 10.
 
-    try:
-        return drugbank_names()
-    except SourceError as error:
-        raise SourceError(f"{error}\nOr give a list of your own with --drugs FILE.") from None
+    Args:
+        models: One model, a list of them, or a dict of them by name. One with no vocabulary is left out.
+        drugs: Names of any one class, or a file of them. By default the medicines of the language. A name counts if
+            the model has it as one key.
+        lang: By default the workspace's only released language, else that of the models' manifests, else English.
+        case: "fold" to ignore capitals, or "exact".
+        workspace: The folder that holds `datasets/`.
+
+    Returns:
+        A share for each model and k, and why any model has none.
+
+    Example:
+        >>> vectors = {"heparin": [9, 1], "warfarin": [8, 2], "gout": [1, 9], "rash": [0, 9]}
+        >>> round(coherence(vectors, ["heparin", "warfarin"]).results[0].share, 2)
+        0.33
+    """
+    loaded = load_models(models)
+    tag = language_for(loaded, lang, workspace)
+    names = drug_list(drugs, tag)
+    results, left_out = [], {}
+    for model in loaded:
+        try:
+            results += _coherence_of(model, names, case, tag)
+        except _NoScore as reason:
+            left_out[model.name] = str(reason)
+    if not results:
+        raise InputError("\n".join(left_out.values()))
+    for why in left_out.values():
+        log.warning(why)
+    signature = f"list:{files.digest(*sorted(names), length=8)}|lang:{tag}|case:{case}|v:{__version__}"
+    return Coherence(results, signature, left_out)
 
 
-def coherence(models: Models, drugs: Names | None = None, *, case: str = "fold") -> Coherence:
-    """`drugs` is DrugBank's open vocabulary, or any list of names. A name counts if the model has it as one key."""
-    opened, names = [with_vocabulary(model) for model in load_models(models)], drug_list(drugs)
-    results = []
-    for model in opened:
-        casing, embedded = casing_of(model, case, None), model.look_up(names, case=case)
-        fold = casing.fold
-        hits = {key: embedded.known[name] for name, key in embedded.whole.items()}
-        listed = set(map(casing.form, hits))
-        if not hits:
-            advice = "Give a list in its language with --drugs FILE." if fold else "Check their capitals, or fold case."
-            raise InputError(f"{model.name} has none of the {len(names):,} names, such as {names[:1]}. {advice}")
-        keys, _ = nearest(model, np.array(list(hits.values())), list(hits), casing, max(COHERENCE_SIZES))
-        is_drug = np.array([[key is not None and casing.form(key) in listed for key in row] for row in keys])
-        sizes = [k for k in COHERENCE_SIZES if None not in keys[:, k - 1]]
-        if not sizes:
-            raise InputError(
-                f"{model.name} has too few words for {COHERENCE_SIZES[0]} neighbours. Train it on "
-                "more text, or with a lower --min-count."
-            )
-        results += [CoherenceScore(model.name, k, float(is_drug[:, :k].mean()), len(hits), len(names)) for k in sizes]
-    return Coherence(results, f"list:{files.digest(*sorted(names), length=8)}|case:{case}|v:{__version__}")
+class _NoScore(Exception):
+    """One model's failing, which need not cost the others their scores."""
+
+
+def _coherence_of(model: Model, names: list[str], case: Case | str, lang: str) -> list[CoherenceScore]:
+    if model.vocabulary is None:
+        raise _NoScore(f"{model.name} has no vocabulary to find neighbours in, so it has no coherence.")
+    casing = casing_of(model, case, lang)
+    embedded = model.look_up(names, case=case, lang=lang)
+    drugs = {key: embedded.known[name] for name, key in embedded.whole.items()}
+    if not drugs:
+        advice = "Check --lang, or give a list with --drugs FILE." if casing.fold else "Check their capitals."
+        raise _NoScore(f"{model.name} has none of the {len(names):,} names, such as {names[:1]}. {advice}")
+    keys = nearest(model.vocabulary, np.array(list(drugs.values())), list(drugs), casing, max(COHERENCE_SIZES)).keys
+    sizes = [k for k in COHERENCE_SIZES if None not in keys[:, k - 1]]
+    if not sizes:
+        raise _NoScore(
+            f"{model.name} has too few words for {COHERENCE_SIZES[0]} neighbours. Train it on "
+            "more text, or with a lower --min-count."
+        )
+    listed = {casing.form(key) for key in drugs}
+    is_drug = np.array([[key is not None and casing.form(key) in listed for key in row] for row in keys])
+    return [CoherenceScore(model.name, k, float(is_drug[:, :k].mean()), len(drugs), len(names)) for k in sizes]

@@ -1,55 +1,37 @@
 """`outliers`: whether the non-drug lies furthest from a group of drugs (Camacho-Collados and Navigli, 2016)."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
-
-import numpy as np
 
 from srsadapt import files, outputs
-from srsadapt.errors import InputError
-from srsadapt.evaluate import outlier_groups
-from srsadapt.evaluate.neighbourhoods import drug_list
-from srsadapt.evaluate.outlier_groups import GROUP_DRUGS, Group
-from srsadapt.evaluate.term_types import Names, names_from
+from srsadapt.errors import InputError, SourceError
+from srsadapt.evaluate.outlier_groups import Group, read_groups, write_groups
+from srsadapt.evaluate.outlier_pools import Draw, Pools, draw_pools
+from srsadapt.evaluate.outlier_scores import FEWEST_DRUGS, FEWEST_OUTLIERS, OutlierScore, outlier_scores
+from srsadapt.evaluate.screening import Weakness
+from srsadapt.evaluate.word_lists import Names, curated_outliers, drug_list, language_for, names_from
 from srsadapt.outputs import Output
 from srsadapt.progress import log
 from srsadapt.records import NOT_IN_JSON, Record
-from srsadapt.text import match_key
-from srsadapt.vectors import Embedded, Model, Models, load_models, unit
+from srsadapt.text import counted
+from srsadapt.vectors import Case, Model, Models, load_models
 from srsadapt.version import __version__
 
 MAX_GROUPS = 1_000_000
-_TIE = 1e-9
-
-
-@dataclass(frozen=True)
-class OutlierScore:
-    model: str
-    set: str
-    size: int | None  # words in a group, the outlier included; None for all sizes together
-    groups: int
-    groups_missing: int  # with a word that the model lacks; they count as misses, at the worst position
-    accuracy: float  # from 0 to 1
-    opp: float  # outlier position percentage, from 0 to 100
-    in_group_similarity: float | None  # the outlier's compactness: the mean cosine among the others
-    outlier_similarity: float | None
+_MISSING_NAMED = 20
 
 
 @dataclass(frozen=True)
 class Outliers(Record):
+    """The result of `outliers`."""
+
     rows_field = "results"
     results: list[OutlierScore]
+    notes: list[str]  # which models and sets are set apart or have no score, and why
     signature: str
     groups: list[Group] = field(metadata=NOT_IN_JSON, repr=False)
-
-
-class _Outcome(NamedTuple):
-    position: float  # the share of members that are less of an outlier than the outlier is
-    compactness: float
-    outlier_similarity: float
 
 
 def outliers(
@@ -57,104 +39,116 @@ def outliers(
     drugs: Names | None = None,
     *,
     curated: Names | None = None,
-    lang: str = "en",
+    lang: str | None = None,
     groups: files.PathLike | None = None,
     save_groups: files.PathLike | None = None,
     count: int = 400,
     seed: int = 0,
-    case: str = "fold",
+    case: Case | str = "fold",
+    workspace: files.PathLike = ".",
     force: bool = False,
 ) -> Outliers:
-    """Score D-Rand (random outliers) and D-Manu (outliers from `curated`), or the saved `groups`."""
+    """Test whether models tell the one non-drug from a group of drugs. All of them get the same groups.
+
+    A model that has too few of the drugs, or does no better than chance, gets groups of its own.
+
+    Args:
+        models: One model, a list of them, or a dict of them by name. Each is anything that `load_model` takes.
+        drugs: Names of any one class, or a file of them. By default the medicines of the language.
+        curated: The outliers of the set D-Manu, or a file of them. By default a built-in list in the language.
+            Those of D-Rand come from the models' vocabularies.
+        lang: By default the workspace's only released language, else that of the models' manifests, else English.
+        groups: A file of groups to score, instead of drawing any.
+        save_groups: A file to save the groups in.
+        count: The number of groups in each set.
+        seed: For drawing them.
+        case: "fold" to ignore capitals, or "exact".
+        workspace: The folder that holds `datasets/`.
+        force: Replace an output that would otherwise be kept.
+
+    Returns:
+        Accuracy and OPP, with intervals and the pools' sizes, for each model, set and size of group.
+
+    Example:
+        >>> srsadapt.outliers(["ours.vec", "baseline.vec"], lang="es").to_frame()  # doctest: +SKIP
+    """
     if not 1 <= count <= MAX_GROUPS:
         raise InputError(f"The number of groups is from 1 to {MAX_GROUPS:,}, not {count}.")
-    if save_groups:
-        outputs.claim(Path(save_groups), Output.OUTLIER_GROUPS, force=force)
-    opened = load_models(models)
     if groups and (drugs is not None or curated is not None):
         raise InputError("Saved groups are scored as they are. Give --groups, or --drugs and --outliers.")
+    loaded = load_models(models)
+    target = Path(save_groups).expanduser() if save_groups else None
+    if target:
+        inputs = [source for source in (groups, drugs, curated) if isinstance(source, str | os.PathLike)]
+        outputs.claim(target, Output.OUTLIER_GROUPS, inputs=inputs, force=force)
+    tag = language_for(loaded, lang, workspace)
     if groups:
-        cases = outlier_groups.read_groups(groups)
-        words = [word for group in cases for word in (group.outlier, *group.members)]
-        embedded = {model.name: model.look_up(words, case=case) for model in opened}
-        for name, found in embedded.items():
-            if found.missing:
-                log.warning(
-                    "%s lacks %d of the words: %s.", name, len(found.missing), ", ".join(list(found.missing)[:20])
-                )
+        cases = read_groups(groups)
+        scores, notes = _score_saved(loaded, cases, case, tag)
     else:
-        pools = {
-            "D-Rand": outlier_groups.random_words(opened, seed),
-            "D-Manu": outlier_groups.curated_outliers(lang) if curated is None else names_from(curated),
-        }
-        names = drug_list(drugs)
-        embedded = {
-            model.name: model.look_up([*names, *pools["D-Rand"], *pools["D-Manu"]], case=case) for model in opened
-        }
-        cases = _new_groups(opened, embedded, names, pools, count, seed)
-    if save_groups:
-        outlier_groups.write_groups(save_groups, cases)
-    scores = [score for name, found in embedded.items() for score in _scores(name, cases, found.known)]
-    return Outliers(scores, f"groups:{files.digest(*cases, length=8)}|case:{case}|v:{__version__}", cases)
+        draw = draw_pools(loaded, drug_list(drugs, tag), _curated(curated, tag), case=case, lang=tag, seed=seed)
+        cases = draw.shared.groups(count, seed)
+        scores, notes = _score_drawn(loaded, draw, cases, count, seed)
+    for note in notes:
+        log.warning(note)
+    if target:
+        write_groups(target, cases)
+    signature = f"groups:{files.digest(*cases, length=8)}|lang:{tag}|case:{case}|v:{__version__}"
+    return Outliers(scores, notes, signature, cases)
 
 
-def _new_groups(
-    models: Sequence[Model],
-    embedded: Mapping[str, Embedded],
-    names: Sequence[str],
-    pools: Mapping[str, Sequence[str]],
-    count: int,
-    seed: int,
-) -> list[Group]:
-    """Only words that every model has are drawn, and a drug only if it is one key."""
-    whole = [embedded[m.name].whole for m in models]
-    drugs = sorted(
-        {match_key(name): name for name in names if "|" not in name and all(name in keys for keys in whole)}.values()
-    )
-    if len(drugs) < GROUP_DRUGS[0]:
-        raise InputError(
-            f"Only {len(drugs)} of the {len(names):,} drugs are in every model, and a group needs {GROUP_DRUGS[0]}. "
-            "Give a list in the models' language with --drugs FILE."
-        )
-    listed = set(map(match_key, names))
-    groups = []
-    for name, pool in pools.items():
-        others = [
-            w for w in pool if match_key(w) not in listed and all(w in found.known for found in embedded.values())
-        ]
-        if others:
-            groups += outlier_groups.make_groups(name, drugs, others, count, seed)
-        else:
-            log.warning("%s is left out: no outlier is listed that every model knows. See --outliers.", name)
+def _curated(given: Names | None, lang: str) -> list[str]:
+    if given is not None:
+        return names_from(given)
+    try:
+        return curated_outliers(lang)
+    except SourceError as error:
+        log.warning("There is no list of outliers in this language: %s", error)
+        return []
+
+
+def _score_saved(
+    models: Sequence[Model], groups: list[Group], case: Case | str, lang: str
+) -> tuple[list[OutlierScore], list[str]]:
+    words = dict.fromkeys(word for group in groups for word in group.words)
+    scores, notes = [], []
+    for model in models:
+        found = model.look_up(words, case=case, lang=lang)
+        scores += outlier_scores(model.name, groups, found.known)
+        if found.missing:
+            some = ", ".join(list(found.missing)[:_MISSING_NAMED])
+            notes.append(f"{model.name} lacks {len(found.missing)} of the words: {some}.")
+    return scores, notes
+
+
+def _score_drawn(
+    models: Sequence[Model], draw: Draw, groups: list[Group], count: int, seed: int
+) -> tuple[list[OutlierScore], list[str]]:
+    notes = _too_small(draw.shared)
     if not groups:
-        raise InputError("No outlier is in every model. Give a list in the models' language with --outliers FILE.")
-    return groups
-
-
-def _outcome(group: Group, vectors: Mapping[str, np.ndarray]) -> _Outcome | None:
-    words = (group.outlier, *group.members)
-    if not all(word in vectors for word in words):
-        return None
-    units = unit(np.array([vectors[word] for word in words], float))
-    cosines = units @ units.T
-    np.fill_diagonal(cosines, 0)
-    # The group is most compact without the word whose cosines to the rest sum lowest.
-    sums, members = cosines.sum(axis=1), len(group.members)
-    position = np.mean(sums[1:] > sums[0] + _TIE)
-    return _Outcome(position, cosines[1:, 1:].sum() / (members * (members - 1)), sums[0] / members)
-
-
-def _scores(model: str, groups: Sequence[Group], vectors: Mapping[str, np.ndarray]) -> list[OutlierScore]:
-    outcomes: dict[str, dict[int | None, list[_Outcome | None]]] = defaultdict(lambda: defaultdict(list))
-    for group in groups:
-        outcome = _outcome(group, vectors)
-        for size in (len(group.members) + 1, None):
-            outcomes[group.set][size].append(outcome)
+        advice = "Check --lang, or give lists in the models' language with --drugs FILE and --outliers FILE."
+        raise InputError(f"{' '.join(notes)}\n{advice}")
     scores = []
-    for name, by_size in outcomes.items():
-        for size in sorted(by_size, key=lambda size: size or np.inf):
-            total, scored = len(by_size[size]), np.array([o for o in by_size[size] if o]).reshape(-1, 3)
-            accuracy, opp = float((scored[:, 0] == 1).sum() / total), float(100 * scored[:, 0].sum() / total)
-            similarities = scored[:, 1:].mean(axis=0).tolist() if len(scored) else [None, None]
-            scores.append(OutlierScore(model, name, size, total, total - len(scored), accuracy, opp, *similarities))
-    return scores
+    for name in (model.name for model in models):
+        weakness = draw.set_apart.get(name)
+        if weakness is None:
+            scores += outlier_scores(name, groups, draw.vectors[name])
+            continue
+        own_groups = draw.own[name].groups(count, seed)
+        scores += outlier_scores(name, own_groups, draw.vectors[name], weakness)
+        reason = "it does no better than chance"
+        if weakness is Weakness.LOW_COVERAGE:
+            reason = f"it has only {len(draw.own[name].drugs):,} of the drugs"
+        outcome = "It is scored on groups of its own" if own_groups else "Its pool is too small for a score"
+        notes.append(f"{name} is set apart: {reason}. {outcome}, and it moves no other model's score.")
+    return scores, notes
+
+
+def _too_small(pools: Pools) -> list[str]:
+    if len(pools.drugs) < FEWEST_DRUGS:
+        return [f"The models share only {counted(len(pools.drugs), 'drug')}, and a score needs {FEWEST_DRUGS}."]
+    return [
+        f"{name} has no score: the models share only {len(words)} of its outliers, and a score needs {FEWEST_OUTLIERS}."
+        for name, words in pools.outliers.items()
+        if len(words) < FEWEST_OUTLIERS
+    ]

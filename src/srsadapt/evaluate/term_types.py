@@ -1,76 +1,82 @@
 """Whether each term of a pair set is a drug, a disease or a symptom."""
 
-import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from srsadapt import files
 from srsadapt.errors import SourceError
+from srsadapt.evaluate.word_lists import Names, names_from
 from srsadapt.languages import language
 from srsadapt.pairs import PairSet, Side, english_sides, load_pairs
 from srsadapt.progress import log
-from srsadapt.tables import read_names
-from srsadapt.text import clean, match_key
-
-Names = files.PathLike | Iterable[str]
+from srsadapt.term_types import TermType
+from srsadapt.text import match_key
 
 
-def names_from(source: Names) -> list[str]:
-    """A file of names, or the names themselves."""
-    return read_names(source) if isinstance(source, str | os.PathLike) else [clean(str(name)) for name in source]
+def with_types(
+    sets: Sequence[PairSet], drugs: Names | None, terminologies: files.Paths, *, find_types: bool
+) -> list[PairSet]:
+    """A drug list settles what is a drug. Otherwise a set's own types stand, and terminologies fill the gaps.
+
+    With `find_types` and no terminology, a set that has no types gets them from the open ones, if those can be had.
+    """
+    typed = list(sets)
+    if terminologies:
+        typed = _looked_up(sets, files.listed(terminologies))
+    elif find_types and not all(any(side.type for side in pairs.sides) for pairs in sets):
+        try:
+            typed = _looked_up(sets, ["open"])
+        except SourceError as error:
+            log.warning("The terms have no types, since %s", error)
+    return typed if drugs is None else _with_drugs(typed, names_from(drugs))
 
 
-def has_types(pairs: PairSet) -> bool:
-    return any(side.type for pair in pairs.pairs for side in pair.sides)
-
-
-def with_types(sets: Sequence[PairSet], drugs: Names | None, terminologies: Sequence[str]) -> list[PairSet]:
-    """A drug list settles what is a drug. Otherwise a set's own types stand, and terminologies fill the gaps."""
-    sets = [_traced(pairs) for pairs in sets] if terminologies else sets
-    sides = {side for pairs in sets for pair in pairs.pairs for side in pair.sides}
-    looked_up = _look_up([side for side in sides if not side.type], terminologies) if terminologies else {}
-    listed = None if drugs is None else set(map(match_key, names_from(drugs)))
-
-    def typed(side: Side) -> Side:
-        kind = side.type or looked_up.get(side, "")
-        if listed is not None:
-            is_drug = match_key(side.text) in listed or match_key(side.english) in listed
-            kind = "drug" if is_drug else kind if kind not in ("drug", "") else "other"
-        return side._replace(type=kind)
-
-    new = {side: typed(side) for side in sides}
-    if listed is not None and not any(side.type == "drug" for side in new.values()):
+def _with_drugs(sets: Sequence[PairSet], drugs: Sequence[str]) -> list[PairSet]:
+    listed = set(map(match_key, drugs))
+    types = {}
+    for side in (side for pairs in sets for side in pairs.sides):
+        if match_key(side.text) in listed or match_key(side.english) in listed:
+            types[side] = TermType.DRUG
+        elif side.type in (TermType.DRUG, TermType.UNKNOWN):
+            types[side] = TermType.OTHER
+    if TermType.DRUG not in types.values():
         log.warning("None of the %d drugs listed is a term of the pairs. Is the list in their language?", len(listed))
-    return [
-        replace(s, pairs=tuple(p._replace(first=new[p.first], second=new[p.second]) for p in s.pairs)) for s in sets
-    ]
+    return [_retyped(pairs, types) for pairs in sets]
 
 
-def typed_by_default(sets: Sequence[PairSet]) -> list[PairSet]:
-    """Sets that have no types get them from the open terminologies, if those can be had."""
-    try:
-        return list(sets) if all(map(has_types, sets)) else with_types(sets, None, ["open"])
-    except SourceError as error:
-        log.warning("The terms have no types, since %s", error)
-        return list(sets)
+def _looked_up(sets: Sequence[PairSet], specs: Sequence[str]) -> list[PairSet]:
+    traced = [_traced(pairs) for pairs in sets]
+    untyped = {side for pairs in traced for side in pairs.sides if not side.type}
+    types = _types_in(specs, untyped) if untyped else {}
+    return [_retyped(pairs, types) for pairs in traced]
+
+
+def _retyped(pairs: PairSet, types: Mapping[Side, TermType]) -> PairSet:
+    def retyped(side: Side) -> Side:
+        return side._replace(type=types.get(side, side.type))
+
+    rows = (pair._replace(first=retyped(pair.first), second=retyped(pair.second)) for pair in pairs.pairs)
+    return replace(pairs, pairs=tuple(rows))
 
 
 def _traced(pairs: PairSet) -> PairSet:
     """The open sources know drugs by their English names only."""
-    with suppress(SourceError):
-        return english_sides(pairs, [load_pairs(pairs.adapted_from)]) if pairs.adapted_from else pairs
-    return pairs
+    if not pairs.adapted_from:
+        return pairs
+    try:
+        return english_sides(pairs, [load_pairs(pairs.adapted_from)])
+    except SourceError:
+        return pairs
 
 
-def _look_up(sides: Sequence[Side], specs: Sequence[str]) -> dict[Side, str]:
-    from srsadapt.terminology import Concept, Query, kind_of, open_terminologies
+def _types_in(specs: Sequence[str], sides: set[Side]) -> dict[Side, TermType]:
+    from srsadapt.terminology import Concept, Query, kind_of, lexicon_of, open_terminologies
 
     queries = {side: Query(side.cui, side.english or side.text) for side in sides}
     concepts: dict[Query, list[Concept]] = defaultdict(list)
-    drug_names: set[str] = set()
-    for terminology in open_terminologies(specs, language("en")) if sides else ():
+    terminologies = open_terminologies(specs, language("en"))
+    for terminology in terminologies:
         try:
             for query, found in terminology.look_up(sorted(set(queries.values()))):
                 concepts[query] += found
@@ -78,10 +84,11 @@ def _look_up(sides: Sequence[Side], specs: Sequence[str]) -> dict[Side, str]:
             raise SourceError(
                 f"{terminology.label} gave no types: {error}\nOr give the drugs with --drugs FILE."
             ) from None
-        drug_names.update(terminology.lexicon.brands, terminology.lexicon.generics)
-    return {
-        side: kind_of([c for c in concepts[query] if side.cui in c.cuis])
-        or kind_of(concepts[query])
-        or ("drug" if match_key(query.text) in drug_names else "")
-        for side, query in queries.items()
-    }
+    lexicon = lexicon_of(terminologies)
+    drug_names = {*lexicon.brands, *lexicon.generics}
+    types = {}
+    for side, query in queries.items():
+        with_its_cui = [concept for concept in concepts[query] if side.cui in concept.cuis]
+        by_name = TermType.DRUG if match_key(query.text) in drug_names else TermType.UNKNOWN
+        types[side] = kind_of(with_its_cui) or kind_of(concepts[query]) or by_name
+    return types

@@ -1,17 +1,14 @@
 """A comparison of taggers in the HTML report."""
 
-from functools import partial
 from pathlib import Path
-
-from matplotlib.figure import Figure
 
 from srsadapt import files, outputs
 from srsadapt.ner.results import TaggerComparison
 from srsadapt.outputs import Output
-from srsadapt.report.canvas import COLOURS
+from srsadapt.report.charts import Estimate, IntervalChart
 from srsadapt.report.ner_tables import comparison_tables
 from srsadapt.report.older_pages import adopt_older_page
-from srsadapt.report.page import Picture, Section, html_path, write_page
+from srsadapt.report.page import Section, html_path, render_page
 
 _HEADING = "Named entities:"
 
@@ -32,8 +29,7 @@ def write_ner_report(comparison: TaggerComparison, output: files.PathLike, *, fo
         >>> srsadapt.write_ner_report(comparison, "ner.html")  # doctest: +SKIP
     """
     path = claim_ner_report(output, force)
-    with outputs.writing(path, Output.NER_REPORT) as partial_report:
-        write_page(partial_report, "Embedding report", [ner_section(comparison)])
+    outputs.write({path: render_page("Embedding report", [ner_section(comparison)])}, Output.NER_REPORT)
     return path
 
 
@@ -46,21 +42,12 @@ def claim_ner_report(output: files.PathLike, force: bool) -> Path:
 
 def ner_section(comparison: TaggerComparison) -> Section:
     main, *others = comparison_tables(comparison)
-    runs = Picture.drawn("Each run's strict F1", partial(_draw_runs, comparison))
+    estimates = [
+        Estimate(result.model, result.strict.mean, colour=place, runs=result.runs)
+        for place, result in enumerate(comparison.results)
+    ]
+    runs = IntervalChart("Strict F1 of each seed, and their mean", estimates)
     section = Section(f"{_HEADING} {comparison.corpus}", [main, runs, *others])
     if comparison.credit:
         section.parts.append(f"Corpus: {comparison.credit}.")
     return section
-
-
-def _draw_runs(comparison: TaggerComparison, figure: Figure) -> None:
-    results = comparison.results
-    figure.set_size_inches(9, 0.9 + 0.3 * len(results))
-    axes = figure.add_subplot()
-    for place, result in enumerate(results):
-        colour = COLOURS[place % len(COLOURS)]
-        axes.plot(result.runs, [place] * len(result.runs), "o", color=colour, alpha=0.6)
-        axes.plot(result.strict.mean, place, "|", color=colour, markersize=16, markeredgewidth=2)
-    axes.set_yticks(range(len(results)), [result.model for result in results])
-    axes.set(xlabel="Strict F1 of each seed, and their mean", ylim=(len(results) - 0.5, -0.5))
-    axes.grid(axis="x", alpha=0.3)

@@ -1,68 +1,76 @@
-"""The report: one HTML file that holds its own pictures."""
+"""The report: one HTML file that needs no network, and reads without scripts."""
 
 import base64
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from importlib import resources
 from pathlib import Path
-from typing import Any
 
+import regex
 from jinja2 import Environment, PackageLoader
+from markupsafe import Markup, escape
 
 from srsadapt import files
 from srsadapt.errors import InputError
-from srsadapt.report.canvas import Drawing, render
-from srsadapt.report.table import Figure, Table
+from srsadapt.report.charts import IntervalChart, ScatterChart
+from srsadapt.report.table import Table
 from srsadapt.version import __version__
+
+_RIGHT_TO_LEFT = r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]"
+_WORD = rf"[^\s(]*{_RIGHT_TO_LEFT}(?:\S*[^\s.,:;)])?"
+_RIGHT_TO_LEFT_NAME = regex.compile(rf"({_WORD}(?: {_WORD})*)")
 
 
 @dataclass(frozen=True)
-class Picture:
-    description: str
-    png: str  # in base 64
+class Headline:
+    """The sentence that a reader should take away."""
 
-    @classmethod
-    def drawn(cls, description: str, draw: Drawing) -> "Picture":
-        return cls(description, base64.b64encode(render(draw, "png")).decode())
+    text: str
+
+
+@dataclass(frozen=True)
+class Definitions:
+    """Each measure, explained in a line."""
+
+    meanings: dict[str, str]
+
+
+Part = Table | IntervalChart | ScatterChart | Headline | Definitions | str  # a text is a paragraph
 
 
 @dataclass
 class Section:
     title: str
-    parts: list[Table | Picture | str] = field(default_factory=list)  # a text is a paragraph
+    parts: list[Part] = field(default_factory=list)
     folded: bool = False
-
-    def to_json(self) -> dict[str, Any]:
-        """For a study, which keeps what it need not work out again."""
-
-        def stored(part: Table | Picture | str) -> Any:
-            if isinstance(part, Table):
-                return vars(part) | {"rows": [[[c] if isinstance(c, Figure) else c for c in row] for row in part.rows]}
-            return part if isinstance(part, str) else vars(part)
-
-        return vars(self) | {"parts": list(map(stored, self.parts))}
-
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Section":
-        def restored(part: Any) -> Table | Picture | str:
-            if isinstance(part, dict) and "rows" in part:
-                rows = [[Figure(*c) if isinstance(c, list) else c for c in row] for row in part["rows"]]
-                return Table(part["title"], part["header"], rows, part["note"])
-            return part if isinstance(part, str) else Picture(**part)
-
-        return cls(fields["title"], list(map(restored, fields["parts"])), fields["folded"])
 
 
 def html_path(path: files.PathLike) -> Path:
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{path}: a report's name ends in .html.")
-    return Path(path)
-
-
-def write_page(path: files.PathLike, title: str, sections: Sequence[Section]) -> Path:
-    files.write_atomically(Path(path), render_page(title, sections))
-    return Path(path)
+    return Path(path).expanduser()
 
 
 def render_page(title: str, sections: Sequence[Section]) -> str:
     environment = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    return environment.get_template("report.html").render(title=title, sections=sections, version=__version__)
+    environment.filters["prose"] = _prose
+    environment.filters["kind"] = lambda part: type(part).__name__
+    environment.tests["numeric_in"] = lambda column, table: table.is_numeric(column)
+    templates = resources.files(__package__) / "templates"
+    script = (templates / "report.js").read_text("utf-8")
+    return environment.get_template("report.html").render(
+        title=title,
+        sections=sections,
+        version=__version__,
+        style=Markup((templates / "report.css").read_text("utf-8")),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _prose(text: str) -> Markup:
+    """An English sentence, with each Arabic or Hebrew name fenced off so that it cannot reorder what is beside it."""
+    pieces = _RIGHT_TO_LEFT_NAME.split(text)
+    fenced = [Markup("<bdi>{}</bdi>").format(piece) if n % 2 else escape(piece) for n, piece in enumerate(pieces)]
+    return Markup().join(fenced)

@@ -1,21 +1,27 @@
-"""The plots of the evaluations."""
+"""The plots that are saved as images: the map of `plot`, and the grid of `tune`."""
 
 import math
+import textwrap
 from collections.abc import Mapping
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from srsadapt.evaluate.projection import Point, Projection
-from srsadapt.evaluate.results import Benchmark
 from srsadapt.report.canvas import COLOURS
+from srsadapt.report.charts import shortened
+from srsadapt.term_types import TermType
 
+# Each type's name in the legend, its colour and its marker.
+_OTHER = ("other or unknown", "#999999", ".")
 _TYPE_STYLES = {
-    "drug": (COLOURS[2], "o"),
-    "disease": (COLOURS[1], "s"),
-    "symptom": (COLOURS[0], "^"),
-    "other": ("#999999", "."),
+    TermType.DRUG: ("drug", COLOURS[2], "o"),
+    TermType.DISEASE: ("disease", COLOURS[1], "s"),
+    TermType.SYMPTOM: ("symptom", COLOURS[0], "^"),
+    TermType.OTHER: _OTHER,
+    TermType.UNKNOWN: _OTHER,
 }
 _LABEL_SPOTS = (
     (4, 0, "left", "center"),
@@ -23,36 +29,31 @@ _LABEL_SPOTS = (
     (0, 4, "center", "bottom"),
     (0, -4, "center", "top"),
 )
-_LONGEST_LABEL = 28
+_TITLE_LETTERS = 60
 
 
 def draw_projection(projection: Projection, labels: int, figure: Figure) -> None:
-    models = list(projection.explained)
-    columns = min(len(models), 2)
-    rows = math.ceil(len(models) / columns)
+    columns = min(len(projection.explained), 2)
+    rows = math.ceil(len(projection.explained) / columns)
     figure.set_size_inches(9 if columns == 1 else 14, 6.5 * rows)
-    panels = []
-    for place, model in enumerate(models, 1):
-        axes, points = figure.add_subplot(rows, columns, place), [p for p in projection.points if p.model == model]
-        for kind, (colour, marker) in _TYPE_STYLES.items():
-            if chosen := [p for p in points if (p.type if p.type in _TYPE_STYLES else "other") == kind]:
-                name = "other or unknown" if kind == "other" else kind
-                axes.scatter(
-                    [p.x for p in chosen], [p.y for p in chosen], 18, colour, marker=marker, alpha=0.6, lw=0, label=name
-                )
-        first, second = projection.explained[model]
+    panels, legend = [], {}
+    for place, (model, (first, second)) in enumerate(projection.explained.items(), 1):
+        axes, points = figure.add_subplot(rows, columns, place), projection.points_of(model)
+        for name, colour, marker in dict.fromkeys(_TYPE_STYLES.values()):
+            chosen = [point for point in points if _TYPE_STYLES[point.type][0] == name]
+            if chosen:
+                xs, ys = [point.x for point in chosen], [point.y for point in chosen]
+                legend[name] = axes.scatter(xs, ys, 18, colour, marker=marker, alpha=0.6, lw=0)
         axes.set(
-            title=model,
+            title=f"{textwrap.fill(model, _TITLE_LETTERS)}\n{len(points)} terms",
             xlabel=f"first component ({first:.0%})",
             ylabel=f"second component ({second:.0%})",
             xticks=[],
             yticks=[],
         )
         panels.append((axes, points))
-    figure.suptitle(f"{len(panels[0][1])} terms of {', '.join(projection.datasets)}")
-    figure.legend(
-        *panels[0][0].get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False, markerscale=1.6
-    )
+    figure.suptitle(f"The terms of {', '.join(projection.datasets)}", wrap=True)
+    figure.legend(legend.values(), legend, loc="outside lower center", ncols=4, frameon=False, markerscale=1.6)
     figure.draw_without_rendering()
     figure.set_layout_engine("none")  # labels are fitted to the layout as it now stands
     for axes, points in panels:
@@ -64,46 +65,26 @@ def _label(axes: Axes, points: list[Point], most: int) -> None:
     taken: list[Bbox] = []
     frame = axes.get_window_extent()
     for point in points[: 4 * most]:
-        text = point.term if len(point.term) <= _LONGEST_LABEL else point.term[: _LONGEST_LABEL - 1] + "…"
-        for dx, dy, across, down in _LABEL_SPOTS if len(taken) < most else ():
+        if len(taken) == most:
+            return
+        for dx, dy, across, down in _LABEL_SPOTS:
             label = axes.annotate(
-                text, (point.x, point.y), (dx, dy), textcoords="offset points", ha=across, va=down, size=8
+                shortened(point.term),
+                (point.x, point.y),
+                (dx, dy),
+                textcoords="offset points",
+                ha=across,
+                va=down,
+                size=8,
             )
             box = label.get_window_extent().padded(3)
             if frame.contains(box.x0, box.y0) and frame.contains(box.x1, box.y1) and not box.count_overlaps(taken):
                 taken.append(box)
-                colour, marker = _TYPE_STYLES.get(point.type, _TYPE_STYLES["other"])
+                _, colour, marker = _TYPE_STYLES[point.type]
                 axes.scatter(point.x, point.y, 20, colour, marker=marker, edgecolors="black", lw=0.6)
                 label.set_bbox({"facecolor": "white", "alpha": 0.6, "pad": 0.5, "lw": 0})
                 break
             label.remove()
-
-
-def draw_intervals(benchmark: Benchmark, figure: Figure) -> None:
-    figure.set_size_inches(9, 0.9 + 0.3 * len(benchmark.results))
-    axes, models = figure.add_subplot(), list(benchmark.embedded)
-    for place, result in enumerate(benchmark.results):
-        colour = COLOURS[models.index(result.model) % len(COLOURS)]
-        if result.spearman_interval:
-            axes.plot(result.spearman_interval, (place, place), color=colour, lw=2)
-        if result.spearman is not None:
-            axes.plot(result.spearman, place, "o", color=colour)
-    axes.set_yticks(range(len(benchmark.results)), [f"{result.label}: {result.model}" for result in benchmark.results])
-    axes.set(xlabel="Spearman, with its 95% interval", ylim=(len(benchmark.results) - 0.5, -0.5))
-    axes.axvline(0, color="#999999", lw=0.8)
-    axes.grid(axis="x", alpha=0.3)
-
-
-def draw_scatter(benchmark: Benchmark, figure: Figure) -> None:
-    models = list(benchmark.embedded)
-    columns = len(models) if len(models) > 1 else min(3, len(benchmark.results))
-    rows = math.ceil(len(benchmark.results) / columns)
-    figure.set_size_inches(max(5.0, 3.8 * columns), 3.1 * rows)
-    for place, result in enumerate(benchmark.results, 1):
-        pairs = [pair for pair in result.details.pairs if pair.cosine is not None] if result.details else []
-        axes, colour = figure.add_subplot(rows, columns, place), COLOURS[models.index(result.model) % len(COLOURS)]
-        axes.scatter([pair.score for pair in pairs], [pair.cosine or 0 for pair in pairs], 10, colour, alpha=0.5, lw=0)
-        axes.set(title=f"{result.label}: {result.model}", xlabel="score in the set", ylabel="cosine")
 
 
 def draw_grid(scores: Mapping[tuple[int, int, int], float | None], criterion: str, figure: Figure) -> None:
@@ -113,7 +94,7 @@ def draw_grid(scores: Mapping[tuple[int, int, int], float | None], criterion: st
     panels = figure.subplots(1, len(min_counts), sharey=True, squeeze=False)[0]
     for axes, min_count in zip(panels, min_counts, strict=True):
         for place, window in enumerate(windows):
-            values = [math.nan if (score := scores[dim, window, min_count]) is None else score for dim in dims]
+            values = np.array([scores[dim, window, min_count] for dim in dims], float)  # None leaves a gap
             axes.plot(dims, values, "o-", color=COLOURS[place % len(COLOURS)], label=f"window {window}")
         axes.set(title=f"minimum count {min_count}", xlabel="dimensions", xticks=dims)
     figure.suptitle(criterion)

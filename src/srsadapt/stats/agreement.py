@@ -9,7 +9,10 @@ T = TypeVar("T")
 
 
 def nominal_alpha(units: Sequence[Sequence[Hashable]]) -> float | None:
-    return _alpha(units, lambda values: len(values) ** 2 - sum(count**2 for count in Counter(values).values()))
+    def disagreements(values: Sequence[Hashable]) -> float:
+        return len(values) ** 2 - sum(count**2 for count in Counter(values).values())
+
+    return _alpha(units, disagreements)
 
 
 def interval_alpha(units: Sequence[Sequence[float]]) -> float | None:

@@ -2,20 +2,32 @@
 
 import math
 from collections.abc import Sequence
+from enum import StrEnum
 
 import numpy as np
 
 from srsadapt.stats.student import two_sided_p
 
 FEWEST_PAIRS = 3
-MEASURES = ("pearson", "spearman")
+
+
+class Measure(StrEnum):
+    PEARSON = "pearson"
+    SPEARMAN = "spearman"
+
+    @property
+    def position(self) -> int:
+        """Its place on the axis of measures in `weighted_correlations`."""
+        return list(Measure).index(self)
 
 
 def why_undefined(x: np.ndarray, y: np.ndarray) -> str:
     if len(x) < FEWEST_PAIRS:
         return "too few pairs"
-    if not np.ptp(x) or not np.ptp(y):
-        return f"undefined: every {'score' if np.ptp(x) else 'cosine'} is equal"
+    if not np.ptp(x):
+        return "undefined: every cosine is equal"
+    if not np.ptp(y):
+        return "undefined: every score is equal"
     return ""
 
 
@@ -46,8 +58,9 @@ def weighted_correlations(xs: np.ndarray, y: np.ndarray, weights: np.ndarray) ->
         x_spread = np.einsum("ij,ij,ij->j", x_ranks, x_ranks, weights)
         spearman = np.einsum("ij,ij->j", x_ranks, weighted_ranks) / np.sqrt(x_spread * y_spread)
         x = _standardised(x)
-        mx, my, xx, yy, xy = np.stack([x, y, x * x, y * y, x * y]) @ weights
-        results.append(((xy - mx * my) / np.sqrt((xx - mx * mx) * (yy - my * my)), spearman))
+        x_mean, y_mean, xx_mean, yy_mean, xy_mean = np.stack([x, y, x * x, y * y, x * y]) @ weights
+        pearson = (xy_mean - x_mean * y_mean) / np.sqrt((xx_mean - x_mean**2) * (yy_mean - y_mean**2))
+        results.append((pearson, spearman))
     return np.asarray(np.clip(results, -1, 1))
 
 
@@ -59,9 +72,10 @@ def _standardised(values: np.ndarray) -> np.ndarray:
 def _centred_ranks(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Mid-ranks from -1/2 to 1/2, as if each value were repeated in proportion to its weight."""
     order = np.argsort(values, kind="stable")
-    below = np.zeros((len(values) + 1, weights.shape[1]))
+    below = np.zeros((len(values) + 1, weights.shape[1]), weights.dtype)
     np.cumsum(weights[order], axis=0, out=below[1:])
-    first, last = (np.searchsorted(values[order], values, side=side) for side in ("left", "right"))  # type: ignore[call-overload]
+    first = np.searchsorted(values[order], values, side="left")
+    last = np.searchsorted(values[order], values, side="right")
     return np.asarray((below[first] + below[last] - 1) / 2)
 
 

@@ -15,7 +15,8 @@ def f1_difference(one: np.ndarray, other: np.ndarray) -> tuple[float, tuple[floa
 
     Each array is seed by document by the counts of correct, gold and predicted entities.
     """
-    (first, first_shares), (second, second_shares) = _linearised(one), _linearised(other)
+    first, first_shares = _linearised(one)
+    second, second_shares = _linearised(other)
     seeds, documents = first_shares.shape
     of_documents = float(((first_shares - second_shares).mean(axis=0) ** 2).sum()) * documents / (documents - 1)
     of_seeds = float(first.var(ddof=1) + second.var(ddof=1)) / seeds if seeds > 1 else 0.0

@@ -4,15 +4,17 @@ from functools import partial
 from pathlib import Path
 
 from srsadapt import files, outputs
+from srsadapt.evaluate.measurements import embed_sets
 from srsadapt.evaluate.projection import Projection, project
-from srsadapt.evaluate.term_types import Names, typed_by_default, with_types
+from srsadapt.evaluate.term_types import with_types
+from srsadapt.evaluate.word_lists import Names
 from srsadapt.outputs import Output
 from srsadapt.pairs import PairSources, choose_sets
+from srsadapt.progress import log
 from srsadapt.report.canvas import image_format, render
+from srsadapt.report.charts import MAP_LABELS
 from srsadapt.report.plots import draw_projection
 from srsadapt.vectors import Case, Models, load_models
-
-LABELS = 45
 
 
 def plot(
@@ -23,7 +25,7 @@ def plot(
     lang: str | None = None,
     drugs: Names | None = None,
     terminologies: files.Paths = (),
-    labels: int = LABELS,
+    labels: int = MAP_LABELS,
     case: Case | str = "fold",
     workspace: files.PathLike = ".",
     force: bool = False,
@@ -51,11 +53,10 @@ def plot(
     path, format = Path(output).expanduser(), image_format(output)
     outputs.claim(path, Output.PLOT, force=force)
     loaded = load_models(models)
-    sets = choose_sets(datasets, lang, workspace)
-    if not terminologies:
-        sets = typed_by_default(sets)
-    sets = with_types(sets, drugs, files.listed(terminologies))
-    terms = [side.text for pairs in sets for side in pairs.sides]
-    projection = project(sets, {model.name: model.look_up(terms, case=case, lang=sets[0].lang) for model in loaded})
+    sets = with_types(choose_sets(datasets, lang, workspace), drugs, terminologies, find_types=True)
+    projection = project(sets, embed_sets(loaded, sets, case))
+    for model in loaded:
+        if model.name not in projection.explained:
+            log.warning("%s is left out: it has too few of the terms to plot.", model.name)
     outputs.write({path: render(partial(draw_projection, projection, labels), format)}, Output.PLOT)
     return projection

@@ -20,23 +20,11 @@ __all__ = [
     "WordModel",
     "case_named",
     "casing_of",
-    "embed",
-    "folds",
     "key_form",
     "load_model",
     "load_models",
-    "open_model",
-    "open_models",
     "register_format",
     "unit",
 ]
 
-
-# The names below go once ner/, studies/ and the tests have moved to `load_model`, `case_named` and `Model.look_up`.
-open_model = load_model
-open_models = load_models
-folds = case_named
-
-
-def embed(model: Model, terms: "list[str]", case: str = "fold") -> Embedded:
-    return model.look_up(terms, case=case)
+open_model = load_model  # goes once tests/basics/test_stored_formats.py has moved

@@ -51,10 +51,6 @@ class Encoder(Model):
     def dim(self) -> int:
         return self._dim or int(self.encode(["a"]).shape[1])
 
-    @property
-    def source(self) -> str:
-        return self.spec.removeprefix("hf:")
-
     def _checked(self, reply: Any, count: int) -> np.ndarray:
         if hasattr(reply, "detach"):  # a PyTorch tensor, perhaps on a GPU
             reply = reply.detach().float().cpu().numpy()

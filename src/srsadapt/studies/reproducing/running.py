@@ -7,6 +7,7 @@ from typing import Any
 
 from srsadapt import files, outputs
 from srsadapt.errors import SourceError
+from srsadapt.evaluate.suite import Evaluations, evaluate_all
 from srsadapt.languages import language
 from srsadapt.ner.comparing import compare_taggers, require_test_split
 from srsadapt.ner.corpus.loading import load_corpus
@@ -16,11 +17,11 @@ from srsadapt.pairs import PairSet, choose_sets
 from srsadapt.pairs.manifest import read_manifest, release_folder
 from srsadapt.progress import log
 from srsadapt.records import NOT_IN_JSON, Record
+from srsadapt.report.evaluation_page import report_sections
 from srsadapt.report.ner_page import ner_section
 from srsadapt.report.older_pages import adopt_older_page
-from srsadapt.report.page import Section, write_page
+from srsadapt.report.page import render_page
 from srsadapt.report.table import Table
-from srsadapt.studies.reporting import evaluate_all
 from srsadapt.studies.reproducing.building import StudyFiles
 from srsadapt.studies.reproducing.inputs import StudyInputs
 from srsadapt.studies.reproducing.releasing import make_release
@@ -92,17 +93,17 @@ def reproduce(
     pair_options = _pair_options(plan, inputs, folder, Path(workspace), force)
     sets = choose_sets(files.listed(pair_options["datasets"]), plan.lang, pair_options["workspace"])
     sizes = made.build(steps, scheduler, force)
-    results, intrinsic = _intrinsic(made.models, pair_options, sets, steps)
+    evaluations = _intrinsic(made.models, pair_options, sets, steps)
     compared = []
     for table, corpus in comparisons:
         models = _models_to_compare(table.plan, made.models)
         if models:
             compared.append(_compare(table, corpus, models, folder / "ner", scheduler, force))
 
-    *main, details, sources = intrinsic
-    sections = [study_section(plan, made, sizes), *main, *map(ner_section, compared)]
-    with outputs.writing(report, Output.STUDY) as partial_report:
-        write_page(partial_report, plan.title, [*sections, details, sources])
+    verdict, *main, details, sources = report_sections(evaluations)
+    sections = [verdict, study_section(plan, made, sizes), *main, *map(ner_section, compared)]
+    outputs.write({report: render_page(plan.title, [*sections, details, sources])}, Output.STUDY)
+    results = [row | {"details": None} for row in evaluations.benchmark.to_dict()["results"]]
     tables = [part for section in sections for part in section.parts if isinstance(part, Table)]
     return Reproduction(report, steps.done, made.left_out, results, compared, tables)
 
@@ -171,20 +172,12 @@ def _pair_options(plan: Study, inputs: StudyInputs, folder: Path, workspace: Pat
 
 def _intrinsic(
     models: dict[str, Path | str], options: dict[str, Any], sets: list[PairSet], steps: Steps
-) -> tuple[list[dict[str, Any]], list[Section]]:
-    identities = [(model.name, model.identity) for model in load_models(models)]
+) -> Evaluations:
+    loaded = load_models(models)
+    identities = [(model.name, model.identity) for model in loaded]
     chosen = options | {"workspace": "", "datasets": [(s.label, s.edition, s.digest) for s in sets]}
-    work = partial(_evaluate, models, options)
-    results, stored = steps.run(_EVALUATIONS, [__version__, identities, chosen], [], work, tuple[list, list])
-    sections = list(map(Section.from_json, stored))
-    if any(isinstance(part, str) for section in sections for part in section.parts):
-        steps.forget(_EVALUATIONS)  # an evaluation was left out, perhaps for a download that will work next time
-    return results, sections
-
-
-def _evaluate(models: dict[str, Path | str], options: dict[str, Any]) -> tuple[list[Any], list[Any]]:
-    import json
-
-    result, sections = evaluate_all(load_models(models), **options)
-    rows = [row | {"details": None} for row in result.to_dict()["results"]]
-    return rows, json.loads(json.dumps([section.to_json() for section in sections]))
+    work = partial(evaluate_all, loaded, **options)
+    evaluations = steps.run(_EVALUATIONS, [__version__, identities, chosen], [], work, Evaluations)
+    if evaluations.lacked_a_source:
+        steps.forget(_EVALUATIONS)  # perhaps for a download that will work next time
+    return evaluations

@@ -1,0 +1,45 @@
+"""Which models would spoil a comparison, which is made on what all the models cover."""
+
+import math
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+LEAST_SHARE = 0.5
+_CLEAR = 2.58  # standard errors: the usual bound for 99%
+
+
+class Weakness(StrEnum):
+    """Why a model is set apart."""
+
+    LOW_COVERAGE = "covers too little"
+    CHANCE = "no better than chance"
+
+
+class Showing(NamedTuple):
+    """How a model does on its own."""
+
+    covered: int
+    effect: float = 0.0  # its score less that of chance
+    error: float = math.inf
+
+    @property
+    def evidence(self) -> float:
+        return self.effect / self.error
+
+
+def weaknesses(showings: Mapping[str, Showing]) -> dict[str, Weakness]:
+    """The yardstick is the model that is most surely above chance, so that a useless model cannot set others apart."""
+    proven = [showing for showing in showings.values() if showing.evidence > _CLEAR]
+    if proven:
+        yardstick = max(proven, key=lambda showing: showing.evidence)
+    else:
+        yardstick = max(showings.values(), key=lambda showing: showing.covered)
+    found = {}
+    for name, showing in showings.items():
+        is_far_behind = yardstick.effect - showing.effect > _CLEAR * math.hypot(yardstick.error, showing.error)
+        if showing.covered < LEAST_SHARE * yardstick.covered:
+            found[name] = Weakness.LOW_COVERAGE
+        elif proven and is_far_behind and showing.evidence <= _CLEAR:
+            found[name] = Weakness.CHANCE
+    return found

@@ -1,0 +1,58 @@
+"""The lists of words that evaluations take, and their defaults in each language."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+from srsadapt import files
+from srsadapt.errors import SourceError
+from srsadapt.languages import language
+from srsadapt.pairs import workspace_language
+from srsadapt.progress import log
+from srsadapt.tables import Layout, read_names, read_table
+from srsadapt.text import clean
+from srsadapt.vectors import Model
+
+Names: TypeAlias = files.PathLike | Iterable[str]
+
+
+def names_from(source: Names) -> list[str]:
+    """A file of names, or the names themselves."""
+    if isinstance(source, str | os.PathLike):
+        return read_names(source)
+    return list(dict.fromkeys(clean(str(name)) for name in source))
+
+
+def language_for(models: Sequence[Model], lang: str | None, workspace: files.PathLike) -> str:
+    """As `benchmark` chooses it. Where that would fall back on English, the models' manifests may know better."""
+    if lang:
+        return language(lang).tag
+    stated = {model.lang for model in models if model.lang}
+    of_models = stated.pop() if len(stated) == 1 else None
+    return workspace_language(workspace) or of_models or "en"
+
+
+def drug_list(drugs: Names | None, lang: str) -> list[str]:
+    if drugs is not None:
+        return names_from(drugs)
+    from srsadapt.terminology import medicine_names
+
+    try:
+        names = medicine_names(language(lang))
+    except SourceError as error:
+        raise SourceError(f"{error}\nOr give a list of your own with --drugs FILE.") from None
+    log.info("The drugs are the %s medicines listed for %s.", f"{len(names):,}", language(lang).name)
+    return names
+
+
+def curated_outliers(lang: str) -> list[str]:
+    """The built-in, model-labelled words that are no drugs. A language that the list lacks has its dictionary's."""
+    target = language(lang)
+    rows = read_table(files.bundled("datasets/starter/outliers.tsv"), Layout("list", ("en",), optional=(target.code,)))
+    listed = [row[target.code] for row in rows if row[target.code]]
+    if listed:
+        return listed
+    from srsadapt.terminology import dictionary_translations
+
+    translations = dictionary_translations([row["en"] for row in rows], target)
+    return list(dict.fromkeys(word for words in translations.values() for word in words))
