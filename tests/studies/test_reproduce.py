@@ -68,6 +68,10 @@ def test_only_the_steps_whose_inputs_changed_are_run_again(study):
     direct = srsadapt.benchmark(sorted(first.report.parent.glob("models/*.bin")), workspace=first.report.parent)
     assert [row["spearman"] for row in first.results] == [row.spearman for row in direct.results]
 
+    kept = json.loads((first.report.parent / "steps" / "Intrinsic evaluations.json").read_bytes())["value"]
+    assert [row["spearman"] for row in kept["benchmark"]["results"]] == [row["spearman"] for row in first.results]
+
+    first.report.unlink()
     again = srsadapt.reproduce(study)
     assert done(again) == [] and again.results == first.results and again.report.read_text("utf-8") == page
     write(study, text.replace("epochs = 1\n", "epochs = 2\n"))

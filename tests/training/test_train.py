@@ -170,3 +170,12 @@ def test_tune_ranks_resumes_and_plots(corpus):
         np.mean([np.log(1 + model.get_index(w)) for w, _ in model.most_similar(word)]) for word in model.index_to_key
     ]
     assert trial["score"] == pytest.approx(np.corrcoef(range(60), np.argsort(np.argsort(around)))[0, 1], abs=0.01)
+
+
+def test_tune_does_not_rank_a_model_on_its_own_few_pairs(corpus):
+    result = srsadapt.tune(
+        corpus, "tuning", dims=[16], windows=[4], min_counts=[5, 500], datasets="pairs.csv", sample=0
+    )
+    narrow = srsadapt.benchmark(result.trials[1].model, "pairs.csv").results[0]
+    assert 3 < narrow.pairs_covered < 50 and narrow.spearman is not None
+    assert [(trial.min_count, trial.score is None) for trial in result.trials] == [(5, False), (500, True)]

@@ -14,6 +14,7 @@ import msgspec
 from srsadapt import files, outputs, progress
 from srsadapt.errors import InputError
 from srsadapt.evaluate.frequency import frequency_correlations
+from srsadapt.evaluate.screening import Weakness
 from srsadapt.evaluate.word_pairs import benchmark
 from srsadapt.executors import map_in_order
 from srsadapt.manifests import read_manifest, tokenizer_of
@@ -192,8 +193,12 @@ def _pair_scores(
     result = benchmark(models, datasets, lang=lang, workspace=workspace)
     scores: list[float | None] = []
     for model in models:
-        own = [row.spearman for row in result.results if row.model == model.name and row.spearman is not None]
-        scores.append(fmean(own) if own else None)
+        rows = [row for row in result.results if row.model == model.name]
+        correlations = [row.spearman for row in rows if row.spearman is not None]
+        if any(row.set_apart is Weakness.LOW_COVERAGE for row in rows):
+            log.warning("%s covers too few of the pairs to be ranked with the others.", model.name)
+            correlations = []
+        scores.append(fmean(correlations) if correlations else None)
     return f"Spearman on {', '.join(pairs.label for pairs in result.sets)}", scores
 
 

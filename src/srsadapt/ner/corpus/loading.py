@@ -56,9 +56,8 @@ class AnnotatedCorpus:
 
 
 def load_corpus(spec: files.PathLike, resplit: bool = False, split_seed: int = 0) -> AnnotatedCorpus:
-    path = Path(spec).expanduser()
-    entry = catalog.find(str(spec), "ner") if _is_name(spec, path) else None
-    found = read_documents(catalog.fetch(entry) if entry else path)
+    path, entry = _locate(spec)
+    found = read_documents(path)
     is_known = entry is not None
     check_offsets([document for _, document in found], is_known)
     given = {split: [document for place, document in found if place is split] for split in (*Split, None)}
@@ -84,9 +83,14 @@ def load_corpus(spec: files.PathLike, resplit: bool = False, split_seed: int = 0
     return AnnotatedCorpus(name, train, dev, test, splits, is_drawn, credit)
 
 
-def _is_name(spec: files.PathLike, path: Path) -> bool:
-    """A path that exists wins, unless it holds no corpus: a tagger's folder is often called after its corpus."""
-    return not path.exists() or (str(spec).lower() in catalog.of_kind("ner") and is_bare(path))
+def _locate(spec: files.PathLike) -> tuple[Path, catalog.CatalogEntry | None]:
+    # A tagger's folder is often called after its corpus, so a folder with no corpus in it does not hide the name.
+    found = catalog.locate(spec, "ner", holds_data=lambda path: not is_bare(path))
+    if not isinstance(found, Path):
+        return catalog.fetch(found), found
+    if not found.exists():
+        raise InputError(f"{found}: no such file or folder. Check the path.")
+    return found, None
 
 
 def _without_repeats(

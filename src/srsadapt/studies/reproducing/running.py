@@ -25,7 +25,7 @@ from srsadapt.report.table import Table
 from srsadapt.studies.reproducing.building import StudyFiles
 from srsadapt.studies.reproducing.inputs import StudyInputs
 from srsadapt.studies.reproducing.releasing import make_release
-from srsadapt.studies.reproducing.rendering import FIRST_HEADING, study_section
+from srsadapt.studies.reproducing.rendering import STUDY_HEADING, study_section
 from srsadapt.studies.reproducing.schema import ComparisonPlan
 from srsadapt.studies.reproducing.steps import Step, Steps
 from srsadapt.studies.reproducing.study import Study, StudyTable, read_study
@@ -86,7 +86,7 @@ def reproduce(
     steps, report = Steps(folder, force), folder / "report.html"
     made.claim(steps)
     steps.claim(_EVALUATIONS, [])
-    adopt_older_page(report, FIRST_HEADING, Output.STUDY)
+    adopt_older_page(report, STUDY_HEADING, Output.STUDY)
     outputs.claim(report, Output.STUDY, force=force)
     files.writable_folder(folder)
 
@@ -175,7 +175,8 @@ def _intrinsic(
 ) -> Evaluations:
     loaded = load_models(models)
     identities = [(model.name, model.identity) for model in loaded]
-    chosen = options | {"workspace": "", "datasets": [(s.label, s.edition, s.digest) for s in sets]}
+    # The sets count by their content, wherever they lie. A new release of srsadapt may score in another way.
+    chosen = options | {"workspace": "", "datasets": [(pairs.label, pairs.edition, pairs.digest) for pairs in sets]}
     work = partial(evaluate_all, loaded, **options)
     evaluations = steps.run(_EVALUATIONS, [__version__, identities, chosen], [], work, Evaluations)
     if evaluations.lacked_a_source:

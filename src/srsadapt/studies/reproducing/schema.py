@@ -1,9 +1,10 @@
 """The tables of a study's TOML file. Some also take the settings of their job, which have models of their own."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
+from srsadapt.evaluate.measurements import Oov
 from srsadapt.ner.settings import DEFAULT_PRESET, DEFAULT_SEEDS, MAX_SEEDS, Embeddings
 from srsadapt.vectors import Case
 
@@ -53,7 +54,7 @@ class PairsPlan(Struct, frozen=True, kw_only=True):
     """`[pairs]`: the intrinsic evaluations."""
 
     datasets: Annotated[Texts, Meta(description="As for `benchmark`.")] = ()
-    oov: Annotated[Literal["skip", "subword"], Meta(description="As for `benchmark`.")] = "skip"
+    oov: Annotated[Oov, Meta(description="As for `benchmark`.")] = Oov.SKIP
     case: Annotated[Case, Meta(description="As for `benchmark`.")] = Case.FOLD
     drugs: Annotated[str | None, Meta(description="A file of drug names, as for `benchmark`.")] = None
     terminologies: Annotated[Texts, Meta(description="As for `benchmark`.")] = ()
