@@ -2,7 +2,11 @@
 
 import importlib
 from collections.abc import Sequence
+from enum import StrEnum
 from types import ModuleType
+from typing import TypeVar
+
+Choice = TypeVar("Choice", bound=StrEnum)
 
 
 class SrsadaptError(Exception):
@@ -23,6 +27,14 @@ class RowErrors(InputError):
     def __init__(self, problems: Sequence[str], outcome: str = "") -> None:
         self.problems = list(problems)
         super().__init__("\n".join([*problems, outcome]).strip())
+
+
+def one_of(choices: type[Choice], value: str, what: str) -> Choice:
+    """The member that a user named, or an error that lists them all."""
+    try:
+        return choices(value.lower())
+    except ValueError:
+        raise InputError(f'The {what} is one of {", ".join(choices)}, not "{value}".') from None
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

@@ -4,7 +4,6 @@ import ipaddress
 import logging
 import os
 import re
-import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -240,10 +239,6 @@ def with_retries(call: Callable[P, R], failure: type[SourceError] = PassingFailu
         return max(asked, wait_exponential(BACKOFF_SECONDS)(state))
 
     return Retrying(retry=retry_if_exception_type(failure), wait=pause, stop=has_tried_enough, reraise=True).wraps(call)
-
-
-def heed_retry_after(header: str) -> None:
-    time.sleep(PassingFailure("", header).wait_seconds)
 
 
 @contextmanager

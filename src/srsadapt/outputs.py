@@ -6,7 +6,7 @@ the digest of its bytes, so a file that someone has edited since is theirs. A fo
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
@@ -66,6 +66,12 @@ def claim(
             raise refusal(path, kind)
 
 
+def claim_by_digest(path: Path, digests: Collection[str | None], kind: Output, *, force: bool = False) -> None:
+    """Like `claim`, for a text file whose digests are on record elsewhere, as in a release's manifest."""
+    if not force and path.is_file() and path.stat().st_size and text_digest(path) not in digests:
+        raise refusal(path, kind)
+
+
 def refusal(path: Path, kind: Output) -> InputError:
     return InputError(
         f"{path} exists, and is no {kind} as srsadapt wrote it, so it is kept. "
@@ -113,7 +119,11 @@ def is_own_json(path: Path, *keys: str) -> bool:
 
 def has_digest(path: Path, sha256: str) -> bool:
     """Whether a text file is the one that was written. A checkout that turned its line ends into CRLF is no edit."""
-    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest() == sha256
+    return text_digest(path) == sha256
+
+
+def text_digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
 def _identity(source: files.PathLike) -> tuple[int, int] | None:

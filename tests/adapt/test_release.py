@@ -102,7 +102,7 @@ def test_a_workspace_outlives_its_inputs_and_a_later_format_is_refused(clinic):
     shutil.rmtree(clinic.inputs)
     assert clinic.finalize().sets[0].kept == 6
     project = clinic.curation / "project.toml"
-    write(project, project.read_text().replace("format = 1", "format = 2"))
+    write(project, project.read_text().replace("format = 2", "format = 3"))
     with pytest.raises(srsadapt.InputError, match="Upgrade srsadapt"):
         clinic.terms()
 

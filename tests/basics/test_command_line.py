@@ -33,7 +33,9 @@ def test_help_imports_nothing_heavy():
 
 
 def test_every_public_name_resolves():
-    assert all(callable(getattr(srsadapt, name)) for name in dir(srsadapt))
+    names = {}
+    exec("from srsadapt import *", names)
+    assert all(callable(names[name]) for name in srsadapt.__all__ if name != "__version__")
 
 
 def test_a_notebook_can_see_the_notices(capsys):

@@ -5,7 +5,7 @@ import shutil
 from support import ROOT, snapshot
 
 import srsadapt
-from srsadapt.vectors import open_model
+from srsadapt.vectors import load_model
 
 
 def test_format_1(tmp_path):
@@ -22,7 +22,7 @@ def test_format_1(tmp_path):
         "redness": ("excluded", ""),
     }
     assert srsadapt.rating_agreement("es", workspace=workspace).results[0].pairs_rated == 5
-    model = open_model(workspace / "model.vec")
+    model = load_model(workspace / "model.vec")
     assert not model.tokenizer.lowercase
     assert srsadapt.benchmark(model, workspace=workspace).results[0].edition == "release"
     before = snapshot(workspace / "datasets")

@@ -7,7 +7,7 @@ from werkzeug import Response
 
 import srsadapt
 from srsadapt.languages import language
-from srsadapt.translators import Request, google, open_translator
+from srsadapt.translators import Request, TranslatorSpec, google
 
 TERMS = [f"sign {n}" for n in range(200)]
 MANY = "term1,term2,score\n" + "".join(f"{a},{b},1\n" for a, b in zip(TERMS[::2], TERMS[1::2], strict=True))
@@ -18,7 +18,10 @@ def page(text):
 
 
 def answers(spec, texts, lang="es"):
-    return {r.text: text for r, text in open_translator(spec, language(lang)).translate([Request(t) for t in texts])}
+    return {
+        r.text: text
+        for r, text in TranslatorSpec.parse(spec).open(language(lang)).translate([Request(t) for t in texts])
+    }
 
 
 @pytest.fixture
@@ -70,7 +73,17 @@ def test_a_server_that_never_answers_times_out_and_the_process_ends(fake_google,
     released, good = threading.Event(), fake_google.reply
     fake_google.reply = lambda text: good(text) if int(text[5:]) < 3 or released.wait(60) else None
     clinic = Clinic(tmp_path, MANY)
-    arguments = ("translate", "--lang", "es", "--dataset", clinic.pairs, "--terminology", "none")
+    arguments = (
+        "translate",
+        "--lang",
+        "es",
+        "--dataset",
+        clinic.pairs,
+        "--terminology",
+        "none",
+        "--translator",
+        "google",
+    )
     try:
         done = cli("--workspace", clinic.workspace, *arguments, expect=1, SRSADAPT_TIMEOUT="0.5")
     finally:

@@ -49,6 +49,11 @@ class BrandPolicy(StrEnum):
     GENERIC = "generic"  # put the ingredient in the brand's place
 
 
+class Scores(StrEnum):
+    INHERITED = "inherited"  # from the English pairs
+    NATIVE = "native"
+
+
 class Grounds(StrEnum):
     """The kind of evidence on which a wording is validated."""
 
@@ -56,6 +61,7 @@ class Grounds(StrEnum):
     APPROVED_NAME = "approved-name"  # the strict rule of Soares et al. (2019)
     UNTAGGED_NAME = "untagged-name"
     DICTIONARY = "dictionary"
+    NAME_PART = "name-part"
     DRUG_NAME = "drug-name"
 
 

@@ -1,33 +1,38 @@
 """`rate`: native speakers score the translated pairs afresh, since translation can shift how related two words feel."""
 
 import random
-from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
 from srsadapt import files
+from srsadapt.adapt.domain import BrandPolicy, Role, Verdict
 from srsadapt.adapt.release.selection import Kept, select
-from srsadapt.adapt.review.answers import BadRow, check_unchanged
-from srsadapt.adapt.review.exporting import Sheet, sheet_format, write_form
+from srsadapt.adapt.review.answers import check_unchanged
+from srsadapt.adapt.review.errors import BadRow
+from srsadapt.adapt.review.exporting import NOTES_ARE_STORED, Sheet
 from srsadapt.adapt.review.history import take_back
-from srsadapt.adapt.review.importing import Imported, read_stamp, take_in
+from srsadapt.adapt.review.intake import Imported, RowReader, take_in
+from srsadapt.adapt.review.letters import LetterCheck, known_letters
+from srsadapt.adapt.review.returned import BOOKKEEPING, ReturnedSheet
 from srsadapt.adapt.state import State
 from srsadapt.adapt.store.curation import Curation
 from srsadapt.adapt.store.exports import Exports, Offer
-from srsadapt.adapt.store.journal import NOTE, Entry, Import, Journal, person_name
+from srsadapt.adapt.store.journal import Answer, Import, Journal
 from srsadapt.errors import InputError
 from srsadapt.tables import Layout, Row, parse_numbers, unguard_formula
-from srsadapt.tables.forms import Form
+from srsadapt.tables.forms import Form, form_format, form_writer
 from srsadapt.text import fold, slug
 
 NATIVE_SCALE = (0, 10)
-_LAYOUT = Layout("rating sheet", required=("id", "score"), optional=("term1", "term2", "note", "stamp"))
-_WIDTHS = {"id": 4, "term1": 34, "term2": 34, "question": 24, "score": 9, "note": 30, "stamp": 8}
+_LAYOUT = Layout("rating sheet", required=("id", "score"), optional=("term1", "term2", "note", "stamp", "letters"))
+_WIDTHS = {"id": 4, "term1": 34, "term2": 34, "question": 24, "score": 9, "note": 30, "stamp": 8, "letters": 8}
+_EDITABLE = {"score": [str(score) for score in range(11)], "note": []}
 _INSTRUCTIONS = (
     "Score each pair from 0 (not at all) to 10 (completely). Go by your first impression; decimals are allowed.",
     "How similar: are the two the same kind of thing, as two antibiotics are?",
     "How related: does one bring the other to mind, as a disease does its treatment?",
     "Leave the score empty if you do not know a term.",
+    NOTES_ARE_STORED,
 )
 
 
@@ -41,6 +46,11 @@ def rated_pair_id(state: State, kept: Kept) -> str:
     return "p-" + files.digest(_question(state, kept), *wordings, length=12)
 
 
+def _settled_pairs(state: State) -> dict[str, Kept]:
+    kept, _ = select(state)
+    return {rated_pair_id(state, pair): pair for pair in kept}
+
+
 def export_ratings(
     lang: str,
     rater: str = "",
@@ -49,70 +59,122 @@ def export_ratings(
     format: str | None = None,
     brands: str | None = None,
     separator: str = ",",
+    force: bool = False,
     workspace: files.PathLike = ".",
 ) -> Sheet:
-    """The settled pairs that `rater` has not scored, shuffled by the name, with no English and no scores."""
-    curation, format = Curation(workspace, lang), sheet_format(output, format, ("csv", "xlsx"))
+    """Write the settled pairs that a rater has not scored, with no English and no scores.
+
+    Args:
+        lang: The target language.
+        rater: Whom it is for. The name shuffles the pairs.
+        output: The file. By default it is in `curation/<lang>/`.
+        format: "csv" or "xlsx". By default as the file's name ends, else CSV.
+        brands: "drop" or "generic", for this sheet only.
+        separator: For CSV: ",", ";" or "tab".
+        force: Replace a file that may hold work. Without it, the new sheet gets another name.
+        workspace: The folder that holds `curation/`.
+
+    Returns:
+        The sheet's path, and the ids of its pairs.
+
+    Example:
+        >>> srsadapt.export_ratings("es", "rater-1", "rating.xlsx")
+    """
+    curation, format = Curation(workspace, lang), form_format(output, format, ("csv", "xlsx"))
     with curation.locked():
         state, journal = State(curation, brands=brands), Journal(curation.folder / "ratings")
-        pairs = {rated_pair_id(state, kept): kept for kept in select(state)[0]}
+        pairs = _settled_pairs(state)
         if not pairs:
             raise InputError(f"No pair is settled yet, so there is none to rate. See `srsadapt status --lang {lang}`.")
-        done = {entry.id for entry in journal.live() if journal.key(entry) == slug(rater) and entry.verdict != NOTE}
-        chance = random.Random(slug(rater))
-        order = chance.sample(sorted(pairs), len(pairs))
-        order.sort(key=lambda key: _question(state, pairs[key]))  # one question at a time is easier to hold in mind
-        shown = {
-            key: chance.sample([side.text for side in pairs[key].pair.sides], 2) for key in order if key not in done
-        }
+        rng = random.Random(slug(rater))
+        order = rng.sample(sorted(pairs), len(pairs))
+        order.sort(key=lambda pair_id: _question(state, pairs[pair_id]))  # one question is easier to hold in mind
+        ratings, offers = journal.opinions(), {}
+        for pair_id in order:
+            if slug(rater) not in map(journal.author, ratings.get(pair_id, ())):
+                first, second = rng.sample([side.text for side in pairs[pair_id].pair.sides], 2)
+                offers[pair_id] = Offer(first, Verdict.SCORE, second)
         exports = Exports(curation)
-        stamp = exports.record({key: Offer(a, "score", b, "", "") for key, (a, b) in shown.items()}, journal.now())
+        bookkeeping = (str(exports.record(offers, journal.now())), known_letters(curation.lang))
         rows = [
-            [key, *sides, f"{_question(state, pairs[key])}, 0 to 10", "", "", str(stamp)]
-            for key, sides in shown.items()
+            (pair_id, offer.term, offer.proposal, f"{_question(state, pairs[pair_id])}, 0 to 10", "", "", *bookkeeping)
+            for pair_id, offer in offers.items()
         ]
-        form = Form("Ratings", _INSTRUCTIONS, _WIDTHS, {"score": [str(n) for n in range(11)], "note": ()}, rows)
-        name = "-".join(filter(None, ("rating", slug(rater))))
+        form = Form("Ratings", _INSTRUCTIONS, _WIDTHS, _EDITABLE, rows, bookkeeping=("id", *BOOKKEEPING))
+        name = f"rating-{slug(rater)}" if slug(rater) else "rating"
         wanted = Path(output).expanduser() if output else curation.folder / f"{name}.{format}"
-        return Sheet(write_form(exports, form, wanted, format, separator), list(shown))
+        path = exports.write_sheet(wanted, form_writer(form, wanted, format, separator), force=force)
+        return Sheet(path, list(offers))
 
 
 def import_ratings(path: files.PathLike, lang: str, rater: str, *, workspace: files.PathLike = ".") -> Imported:
-    curation, name = Curation(workspace, lang), person_name(rater)
+    """Take in a rating sheet. One bad cell, and no score is taken.
+
+    Args:
+        path: A CSV, .xlsx or .ods sheet.
+        lang: The target language.
+        rater: Whose scores they are.
+        workspace: The folder that holds `curation/`.
+
+    Returns:
+        The scores that were new, and what became of the others.
+
+    Example:
+        >>> srsadapt.import_ratings("rating.xlsx", "es", "rater-1")
+    """
+    curation = Curation(workspace, lang)
     with curation.locked():
-        journal = Journal(curation.folder / "ratings")
-        time, offers_of = journal.now(), cache(Exports(curation).offers)
-        state = State(curation, brands="generic")  # which keeps every pair that the other policy does
-        current = {rated_pair_id(state, kept): kept.pair.sides for kept in select(state)[0]}
-
-        def reader_for(rows: Sequence[Row]) -> Callable[[Row], Entry | None]:
-            scores = dict(zip((row.line for row in rows), parse_numbers([row["score"] for row in rows]), strict=True))
-
-            def read(row: Row) -> Entry | None:
-                key, stamp, note = row["id"].lower(), read_stamp(row, curation), unguard_formula(row["note"])
-                if offer := stamp and offers_of(stamp).get(key):
-                    check_unchanged(row, "term1", offer.term)
-                    check_unchanged(row, "term2", offer.proposal)
-                    subject = f"{offer.term} / {offer.proposal}"
-                elif key in current:
-                    subject = " / ".join(side.text for side in current[key])
-                else:
-                    raise BadRow(f'id "{row["id"]}" is not a pair of this workspace')
-                answer = ("score", _score(scores[row.line])) if row["score"] else (NOTE, "") if note else None
-                return answer and Entry(time, name, "rater", key, subject, *answer, note, stamp.time if stamp else time)
-
-            return read
-
-        return take_in(curation, journal, Path(path), _LAYOUT, reader_for)
+        sheet = ReturnedSheet(path, _LAYOUT, curation.lang)
+        reader, journal = _RatingReader(curation, sheet), Journal(curation.folder / "ratings")
+        return take_in(curation, journal, sheet, RowReader(reader.pair, reader.answer), person=rater, role=Role.RATER)
 
 
-def _score(value: float | str) -> str:
-    if isinstance(value, str):
-        raise BadRow(f"score {value}")
-    if not NATIVE_SCALE[0] <= value <= NATIVE_SCALE[1]:
-        raise BadRow(f"score {value:g} is not from 0 to 10")
-    return repr(value)
+class _RatingReader:
+    def __init__(self, curation: Curation, sheet: ReturnedSheet) -> None:
+        self._sheet = sheet
+        self._offers_of = cache(Exports(curation).offers)
+        self._pairs = _settled_pairs(State(curation, brands=BrandPolicy.GENERIC))  # it keeps all that the other does
+        scores = parse_numbers([row["score"] for row in sheet.rows])
+        self._scores = {row.line: score for row, score in zip(sheet.rows, scores, strict=True)}
+        notes = [row["note"] for row in sheet.rows]
+        self._letters = LetterCheck(curation.lang, sheet.encoding, notes, has_known_words=False)
+
+    def pair(self, row: Row) -> str:
+        pair_id, stamp = row["id"].lower(), self._sheet.stamp_of(row)
+        offer = self._offers_of(stamp).get(pair_id) if stamp else None
+        if offer:
+            check_unchanged(row, "term1", offer.term)
+            check_unchanged(row, "term2", offer.proposal)
+            return f"{offer.term} / {offer.proposal}"
+        if pair_id not in self._pairs:
+            raise BadRow(f'id "{row["id"]}" is not a pair of this workspace')
+        return " / ".join(side.text for side in self._pairs[pair_id].pair.sides)
+
+    def answer(self, row: Row) -> Answer | None:
+        note, score = unguard_formula(row["note"]), self._scores[row.line]
+        self._letters.check(row, "note")
+        if not row["score"]:
+            return Answer(Verdict.NOTE, "", note) if note else None
+        if isinstance(score, str):
+            raise BadRow(f"score {score}")
+        if not NATIVE_SCALE[0] <= score <= NATIVE_SCALE[1]:
+            raise BadRow(f"score {score:g} is not from 0 to 10")
+        return Answer(Verdict.SCORE, repr(score), note)
 
 
 def undo_ratings(lang: str, rater: str, import_id: str | None = None, *, workspace: files.PathLike = ".") -> Import:
+    """Take back an import of ratings. The history keeps it.
+
+    Args:
+        lang: The target language.
+        rater: Whose import it was.
+        import_id: From `review_history`. By default their latest.
+        workspace: The folder that holds `curation/`.
+
+    Returns:
+        The import that was taken back.
+
+    Example:
+        >>> srsadapt.undo_ratings("es", "rater-1")
+    """
     return take_back(Curation(workspace, lang), "ratings", rater, import_id)

@@ -1,4 +1,4 @@
-"""`rate agreement`"""
+"""`rate agreement`: how far the raters agree."""
 
 import statistics
 from dataclasses import dataclass
@@ -27,26 +27,46 @@ class SetAgreement:
 
 @dataclass(frozen=True)
 class RatingAgreement(Record):
+    """`to_frame()` has a row a set."""
+
     rows_field = "results"
     results: list[SetAgreement]
 
 
 def rating_agreement(lang: str, *, brands: str | None = None, workspace: files.PathLike = ".") -> RatingAgreement:
-    """For each set: how far the raters agree with each other, and their mean with the English scores."""
+    """Measure how far the raters agree with each other, and their mean with the English scores.
+
+    Args:
+        lang: The target language.
+        brands: "drop" or "generic": which pairs count.
+        workspace: The folder that holds `curation/`.
+
+    Returns:
+        For each set, Krippendorff's alpha and the two correlations.
+
+    Example:
+        >>> srsadapt.rating_agreement("es").to_frame()
+    """
     from srsadapt.stats.correlation import correlations
 
     state = State(Curation(workspace, lang), brands=brands)
     journal = Journal(state.curation.folder / "ratings")
-    opinions, kept = journal.opinions(), select(state)[0]
-    if not opinions:
+    ratings = journal.opinions()
+    if not ratings:
         raise InputError(f"There are no ratings yet. Start with `srsadapt rate export --lang {lang} --rater NAME`.")
+    kept, _ = select(state)
     results = []
     for name in state.sources.sets:
-        pairs = [(rated_pair_id(state, k), k.pair.score) for k in kept if k.source.dataset == name]
-        rated = [(key, score) for key, score in pairs if key in opinions]
-        values = {key: [float(rating.value) for rating in opinions[key]] for key, _ in rated}
-        raters = {journal.key(rating) for key in values for rating in opinions[key]}
-        native, english = [statistics.fmean(values[key]) for key, _ in rated], [score for _, score in rated]
-        alpha = interval_alpha(list(values.values()))
-        results.append(SetAgreement(name, len(pairs), len(rated), len(raters), alpha, *correlations(native, english)))
+        pairs = [one for one in kept if one.source.dataset == name]
+        scores_by_pair, raters, native, english = {}, set(), [], []
+        for one in pairs:
+            pair_id = rated_pair_id(state, one)
+            if pair_id in ratings:
+                scores_by_pair[pair_id] = [float(rating.value) for rating in ratings[pair_id]]
+                raters |= {journal.author(rating) for rating in ratings[pair_id]}
+                native.append(statistics.fmean(scores_by_pair[pair_id]))
+                english.append(one.pair.score)
+        alpha = interval_alpha(list(scores_by_pair.values()))
+        pearson, spearman = correlations(native, english)
+        results.append(SetAgreement(name, len(pairs), len(native), len(raters), alpha, pearson, spearman))
     return RatingAgreement(results)

@@ -2,21 +2,73 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
+from srsadapt.adapt.domain import BrandPolicy, IsBrand, Role, Status, Verdict
 from srsadapt.adapt.findings import Evidence, Finding, Suggestion
 from srsadapt.adapt.store.curation import Curation
 from srsadapt.adapt.store.evidence import read_findings
-from srsadapt.adapt.store.journal import ADJUDICATOR, Entry, Journal
+from srsadapt.adapt.store.inputs import changed_inputs
+from srsadapt.adapt.store.journal import Entry, Journal
 from srsadapt.adapt.store.project import Policy
 from srsadapt.adapt.store.proposals import Proposal, Proposals
 from srsadapt.adapt.store.sources import SourcePair, Sources, Term, read_source
+from srsadapt.adapt.term_warnings import TermWarning, WarningKind
+from srsadapt.errors import InputError
+from srsadapt.progress import log
 from srsadapt.text import fold, match_key
 
-STATUSES = ("validated", "reviewed", "pending", "conflict", "brand", "excluded")
-OPEN = ("pending", "conflict")
-_STATUS_OF_VERDICT = {"accept": "reviewed", "exclude": "excluded", "brand": "brand", "unsure": "pending"}
+_TWINS_NAMED = 3
+OPEN = (Status.PENDING, Status.CONFLICT)
+
+
+class Outcome(NamedTuple):
+    status: Status
+    settled: str = ""  # the words that count; for a brand, its ingredient's
+
+
+def outcome_of(evidence: Evidence, opinions: Sequence[Entry], policy: Policy) -> Outcome:
+    """The first rule that applies, as in the manual's table."""
+    validated = evidence.validated if policy.evidence.admits(evidence.grounds) else ""
+    generic = validated if evidence.brand is IsBrand.YES else ""
+    rulings = [opinion for opinion in opinions if opinion.role is Role.ADJUDICATOR]
+    firm = [opinion for opinion in opinions if opinion.verdict is not Verdict.UNSURE]
+    if rulings:
+        return _as_decided(rulings[-1:], generic)
+    if _differ(firm):
+        return Outcome(Status.CONFLICT)
+    if len(firm) < len(opinions) or 0 < len(firm) < policy.opinions:
+        return Outcome(Status.PENDING)
+    if firm:
+        return _as_decided(firm, generic)
+    if evidence.brand is IsBrand.YES:
+        return Outcome(Status.BRAND, generic)
+    if validated:
+        return Outcome(Status.VALIDATED, validated)
+    return Outcome(Status.PENDING)
+
+
+def _differ(opinions: Sequence[Entry]) -> bool:
+    verdicts = {opinion.verdict for opinion in opinions}
+    wordings = {fold(opinion.value) for opinion in opinions if opinion.value}
+    return len(verdicts) > 1 or len(wordings) > 1
+
+
+def _as_decided(agreeing: Sequence[Entry], generic: str) -> Outcome:
+    # Their wordings may differ in letter case. Going by name, the order of the imports does not matter.
+    by_name = sorted(agreeing, key=lambda opinion: opinion.person)
+    wording = next((opinion.value for opinion in by_name if opinion.value), "")
+    match by_name[0].verdict:
+        case Verdict.ACCEPT:
+            return Outcome(Status.REVIEWED, wording)
+        case Verdict.BRAND:
+            return Outcome(Status.BRAND, wording or generic)
+        case Verdict.EXCLUDE:
+            return Outcome(Status.EXCLUDED)
+        case _:
+            return Outcome(Status.PENDING)
 
 
 @dataclass(frozen=True)
@@ -24,40 +76,43 @@ class TermState:
     term: Term
     finding: Finding
     opinions: Sequence[Entry]
-    status: str
-    settled: str  # the words that count; for a brand, its ingredient's
+    status: Status
+    settled: str
+
+    @property
+    def is_listed_brand(self) -> bool:
+        return self.finding.evidence.brand is IsBrand.YES
 
     @property
     def proposal(self) -> str:
-        """The machines' best wording for the term itself."""
-        suggestions = self.finding.suggestions
-        return suggestions[0].text if suggestions and self.finding.evidence.brand != "yes" else ""
+        """The machines' best wording for the term itself. A brand's suggestions are for its ingredient."""
+        if self.is_listed_brand or not self.finding.suggestions:
+            return ""
+        return self.finding.suggestions[0].text
 
     @property
     def translation(self) -> str:
-        return self.proposal if self.status in OPEN else "" if self.status == "brand" else self.settled
+        if self.status.is_open:
+            return self.proposal
+        if self.status is Status.BRAND:
+            return ""
+        return self.settled
 
-    def wording(self, brands: str) -> str:
+    def wording(self, brands: BrandPolicy) -> str:
         """What a release under this brand policy holds for the term, or nothing."""
-        return "" if self.status == "brand" and brands == "drop" else self.settled
+        if self.status is Status.BRAND and brands is BrandPolicy.DROP:
+            return ""
+        return self.settled
 
-
-def status_of(evidence: Evidence, opinions: Sequence[Entry], required: int) -> tuple[str, str]:
-    """The status and the settled words, by the first rule that applies."""
-    generic = evidence.validated if evidence.brand == "yes" else ""
-    if not opinions:
-        return (
-            "brand" if evidence.brand == "yes" else "validated" if evidence.validated else "pending"
-        ), evidence.validated
-    rulings = [opinion for opinion in opinions if opinion.role == ADJUDICATOR][-1:]
-    firm = sorted(rulings or [o for o in opinions if o.verdict != "unsure"], key=lambda opinion: opinion.person)
-    worded = [opinion.value for opinion in firm if opinion.value]
-    if len({opinion.verdict for opinion in firm}) > 1 or len(set(map(fold, worded))) > 1:
-        return "conflict", ""
-    if not rulings and (len(firm) < len(opinions) or len(firm) < required):
-        return "pending", ""
-    status = _STATUS_OF_VERDICT[firm[0].verdict]
-    return status, "" if status == "pending" else worded[0] if worded else generic if status == "brand" else ""
+    def warnings_about(self, wording: str) -> list[TermWarning]:
+        """What to look out for when `wording` is put forward for the term."""
+        found: list[TermWarning] = []
+        for suggestion in self.finding.suggestions:
+            if suggestion.text == wording:
+                found += suggestion.warnings
+        if wording == self.proposal:
+            found += self.finding.evidence.warnings
+        return found
 
 
 class State:
@@ -66,36 +121,54 @@ class State:
     def __init__(self, curation: Curation, *, brands: str | None = None) -> None:
         self.curation = curation
         self.project = curation.project()
-        self.policy: Policy = replace(self.project.policy, brands=brands) if brands else self.project.policy
+        self.policy = self.project.policy.changed(brands=brands)
         self.sources = Sources({name: read_source(curation, name) for name in self.project.sets})
         self.journal = Journal(curation.folder / "decisions")
         findings, opinions = read_findings(curation), self.journal.opinions()
-        has_suggestions = (curation.folder / "suggestions.tsv").exists()
+        self.lacks_suggestions = bool(findings.lack_suggestions)
         self.terms: dict[str, TermState] = {}
         for term in self.sources.terms.values():
-            finding = findings.get(term.id)
-            if not (finding and has_suggestions):
+            finding = findings.by_term.get(term.id)
+            if not finding or term.id in findings.lack_suggestions:
                 finding = self._with_bare_proposals(term, finding or Finding())
             said = opinions.get(term.id, ())
-            self.terms[term.id] = TermState(
-                term, finding, said, *status_of(finding.evidence, said, self.policy.opinions)
-            )
+            status, settled = outcome_of(finding.evidence, said, self.policy)
+            self.terms[term.id] = TermState(term, finding, said, status, settled)
 
     @cached_property
     def proposals(self) -> dict[str, list[Proposal]]:
-        return Proposals(self.curation).by_term(self.project.translators)
+        """By term: those of today's translators, then those of translators that were replaced."""
+        stored = Proposals(self.curation)
+        return stored.by_term([*self.project.translators, *stored.translators()])
 
     def _with_bare_proposals(self, term: Term, finding: Finding) -> Finding:
-        """For a fresh clone, which has no ranked suggestions, and for a run that was killed before its checks."""
-        wordings = {finding.evidence.validated: finding.evidence.source}
+        """For a clone that has no ranked suggestions, and for a run that was killed before its checks."""
+        sources = {finding.evidence.validated: finding.evidence.source}
         for proposal in self.proposals.get(term.id, ()):
-            wordings.setdefault(proposal.translation, proposal.translator)
-        return finding._replace(
-            suggestions=tuple(Suggestion(text, source) for text, source in wordings.items() if text)
-        )
+            sources.setdefault(proposal.translation, proposal.translator)
+        suggestions = tuple(Suggestion(text, source) for text, source in sources.items() if text)
+        return finding._replace(suggestions=suggestions)
+
+    def require_suggestions(self) -> None:
+        """Without them a sheet would offer other words, and warn of less, than in the copy that has them."""
+        if self.lacks_suggestions:
+            raise InputError(advice_without_suggestions(self.curation))
+
+    @cached_property
+    def changed_inputs(self) -> list[str]:
+        return changed_inputs(self.curation, self.project, self.curation.places())
+
+    def warn_of_changed_inputs(self) -> None:
+        for path in self.changed_inputs:
+            log.warning(
+                "%s has changed since the terms were checked. `srsadapt translate --lang %s` takes the change in.",
+                path,
+                self.curation.lang.tag,
+            )
 
     def sides(self, source: SourcePair) -> tuple[TermState, TermState]:
-        return self.terms[source.terms[0].id], self.terms[source.terms[1].id]
+        first, second = source.terms
+        return self.terms[first.id], self.terms[second.id]
 
     @cached_property
     def collapsed(self) -> list[SourcePair]:
@@ -108,15 +181,28 @@ class State:
         return found
 
     @cached_property
-    def twins(self) -> dict[str, list[str]]:
-        """For each term of a collapsed pair, the English terms that it collapsed with."""
+    def collapse_warnings(self) -> dict[str, TermWarning]:
+        """For each term of a collapsed pair, a warning that names the English terms that it collapsed with."""
         twins = defaultdict(list)
         for source in self.collapsed:
-            for term, other in (source.terms, source.terms[::-1]):
-                twins[term.id].append(other.text)
-        return twins
+            first, second = source.terms
+            twins[first.id].append(second.text)
+            twins[second.id].append(first.text)
+        return {
+            term_id: TermWarning(WarningKind.COLLAPSED_PAIR, ", ".join(list(dict.fromkeys(others))[:_TWINS_NAMED]))
+            for term_id, others in twins.items()
+        }
+
+
+def advice_without_suggestions(curation: Curation) -> str:
+    return (
+        "This copy of the workspace lacks the terms' suggestions. Git does not keep those that may come from UMLS, "
+        f"whose licence forbids passing them on. Make them again with `srsadapt validate --lang {curation.lang.tag}`, "
+        "adding --terminology PATH for each terminology that is a file."
+    )
 
 
 def made_equal(source: SourcePair, first: str, second: str) -> bool:
-    english = source.pair.sides
-    return bool(first) and fold(first) == fold(second) and match_key(english[0].text) != match_key(english[1].text)
+    if not first or fold(first) != fold(second):
+        return False
+    return match_key(source.pair.first.text) != match_key(source.pair.second.text)

@@ -1,4 +1,4 @@
-"""`srsadapt translate`, `validate`, `status`, `finalize` and `audit`"""
+"""`srsadapt translate`, `terms`, `validate`, `status`, `finalize` and `audit`"""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -6,8 +6,20 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 import srsadapt
-from srsadapt.cli.options import Brands, Datasets, Format, Json, Lang, Terminologies, example, group, in_workspace
+from srsadapt.cli.options import (
+    Brands,
+    Datasets,
+    Force,
+    Format,
+    Json,
+    Lang,
+    Terminologies,
+    example,
+    group,
+    in_workspace,
+)
 from srsadapt.cli.output import say, show
+from srsadapt.progress import log
 
 if TYPE_CHECKING:
     from srsadapt.adapt.translation import Translation
@@ -20,7 +32,8 @@ Corpora = Annotated[
     ),
 ]
 _TRANSLATORS = (
-    "google (default), apertium, deepl, libre:URL, llm:MODEL@URL, hf[:NAME], file:PATH, set:NAME|FILE or none."
+    "google and builtin (the defaults), google-api, deepl, apertium, libre:URL, llm:MODEL@URL, hf[:NAME], file:PATH, "
+    "set:NAME|FILE or none."
 )
 
 
@@ -38,6 +51,10 @@ def translate(
     opinions: Annotated[
         int | None, typer.Option(min=1, help="How many reviewers must agree on a term. At first 1.")
     ] = None,
+    evidence: Annotated[
+        Literal["all", "strict"] | None,
+        typer.Option(help="With strict, only an approved name of the concept validates a term. At first all."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Translate pair sets, check each term, and write a review sheet.
@@ -52,6 +69,7 @@ def translate(
         corpora=corpora or (),
         brands=brands,
         opinions=opinions,
+        evidence=evidence,
         workspace=context.obj,
     )
     _show_translation(result, context.obj, as_json)
@@ -76,10 +94,35 @@ def _show_translation(result: "Translation", workspace: Path, as_json: bool) -> 
     show(result, [status_table(result.status)], as_json)
     if not as_json:
         say(f"Review sheet: {result.sheet}\nNext: {in_workspace(result.status.next_command, workspace)}")
-    if result.failures:
-        lines = [f"{failure.source} failed: {failure.problem.removesuffix('.')}." for failure in result.failures]
-        advice = dict.fromkeys(failure.advice for failure in result.failures)
-        raise srsadapt.SourceError("\n".join([*lines, *advice, "What the other sources gave is kept."]))
+    if not result.failures:
+        return
+    lines = [f"{failure.source} failed: {failure.problem.removesuffix('.')}." for failure in result.failures]
+    advice = dict.fromkeys(failure.advice for failure in result.failures)
+    message = "\n".join([*lines, *advice, "What the other sources gave is kept."])
+    if not all(failure.is_default for failure in result.failures):
+        raise srsadapt.SourceError(message)
+    log.warning(message)
+
+
+@commands.command(epilog=example("srsadapt terms --lang ko -o terms.xlsx", "srsadapt terms --lang ko > terms.csv"))
+def terms(
+    context: typer.Context,
+    lang: Lang,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="A .csv, .tsv or .xlsx file. Default: print.")
+    ] = None,
+    datasets: Datasets = None,
+    force: Force = False,
+) -> None:
+    """List the terms, to translate them elsewhere. `--translator file:FILE` reads the filled-in list back."""
+    from srsadapt.tables.forms import as_csv
+
+    listed = srsadapt.terms(lang, output, datasets=datasets or (), force=force, workspace=context.obj)
+    if output:
+        command = in_workspace(f"srsadapt translate --lang {lang} --translator file:FILE", context.obj)
+        say(f"Wrote {output} (terms: {len(listed.terms):,}).\nWhen it is filled in: {command}")
+    else:
+        typer.echo(as_csv(listed.to_form()).encode(), nl=False)
 
 
 @commands.command(epilog=example("srsadapt status --lang es", "srsadapt status --lang es headache"))
@@ -108,12 +151,15 @@ def finalize(
         Literal["inherited", "native"], typer.Option(help="The English scores, or those from `rate`.")
     ] = "inherited",
     version: Annotated[str | None, typer.Option(help="A label to put before the digest of the data.")] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Release the translated sets to datasets/<lang>/."""
     from srsadapt.report.curation_tables import release_table
 
-    release = srsadapt.finalize(lang, draft=draft, brands=brands, scores=scores, version=version, workspace=context.obj)
+    release = srsadapt.finalize(
+        lang, draft=draft, brands=brands, scores=scores, version=version, force=force, workspace=context.obj
+    )
     show(release, [release_table(release)], as_json)
     if not as_json:
         say(f"Next: {in_workspace(f'srsadapt benchmark MODEL --lang {lang}', context.obj)}")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import srsadapt
-from srsadapt.cli.options import Json, example, group
+from srsadapt.cli.options import Force, Json, example, group
 from srsadapt.cli.output import say, show
 
 commands = group()
@@ -29,13 +29,16 @@ Then, for the real sets:
 def demo(
     context: typer.Context,
     folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="Default: srsadapt-demo.")] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Run the whole job offline, on built-in starter data."""
+    from srsadapt.report.benchmark_tables import benchmark_tables
     from srsadapt.report.curation_tables import release_table, status_table
-    from srsadapt.report.evaluation_tables import benchmark_tables
 
-    result = srsadapt.demo(folder or (context.obj if context.obj != Path() else "srsadapt-demo"))
+    if not folder:
+        folder = Path("srsadapt-demo") if context.obj == Path() else context.obj
+    result = srsadapt.demo(folder, force=force)
     scores, *_, verdict = benchmark_tables(result.benchmark)
     show(result, [status_table(result.before_review), release_table(result.release), scores, verdict], as_json)
     if not as_json:

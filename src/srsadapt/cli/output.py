@@ -48,9 +48,10 @@ def print_tables(tables: Sequence["Table"], format: str = "table") -> None:
             shown.add_column(Text(heading), justify="right" if table.is_numeric(column) else "left", overflow="fold")
         for row in table.rows:
             shown.add_row(*(Text(clean(cell)) for cell in row))  # as Text, a term's brackets are no markup
-        console.print(
-            Text(table.title, style="bold"), shown, *[Text(table.note, style="dim")] * bool(table.note), "", sep="\n"
-        )
+        console.print(Text(table.title, style="bold"), shown, sep="\n")
+        if table.note:
+            console.print(Text(table.note, style="dim"))
+        console.print()
 
 
 def show(result: object, tables: Sequence["Table"], as_json: bool, format: str = "table") -> None:

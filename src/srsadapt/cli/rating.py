@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 import srsadapt
-from srsadapt.cli.options import Brands, ImportId, Json, Lang, Separator, SheetPath, example, group, in_workspace
+from srsadapt.cli.options import Brands, Force, ImportId, Json, Lang, Separator, SheetPath, example, group, in_workspace
 from srsadapt.cli.output import say, show
 from srsadapt.cli.reviewing import show_import, show_undone
 
@@ -27,10 +27,11 @@ def export(
     output: SheetPath = None,
     brands: Brands = None,
     separator: Separator = ",",
+    force: Force = False,
 ) -> None:
     """Write a rating sheet, shuffled for this rater."""
     sheet = srsadapt.export_ratings(
-        lang, rater, output, format=format, brands=brands, separator=separator, workspace=context.obj
+        lang, rater, output, format=format, brands=brands, separator=separator, force=force, workspace=context.obj
     )
     command = in_workspace(f"srsadapt rate import FILE --lang {lang} --rater NAME", context.obj)
     say(f"Wrote {sheet.path} (pairs: {len(sheet.ids):,}).\nWhen it comes back: {command}")

@@ -6,18 +6,16 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 import srsadapt
-from srsadapt.cli.options import Brands, ImportId, Json, Lang, Separator, SheetPath, example, group, in_workspace
+from srsadapt.cli.options import Brands, Force, ImportId, Json, Lang, Separator, SheetPath, example, group, in_workspace
 from srsadapt.cli.output import print_json, say, show
 from srsadapt.progress import log
 
 if TYPE_CHECKING:
-    from srsadapt.adapt.review.importing import Imported
+    from srsadapt.adapt.review.intake import Imported
     from srsadapt.adapt.store.journal import Import
 
 commands = group("Sheets for clinicians, and their decisions.", "srsadapt review export --lang es --format xlsx")
-Reviewer = Annotated[
-    str, typer.Option(metavar="NAME", help="Whose decisions these are. The release credits this name.")
-]
+Reviewer = Annotated[str, typer.Option(metavar="NAME", help="Whose import it was.")]
 
 
 @commands.command(
@@ -39,10 +37,11 @@ def export(
         bool, typer.Option("--blind", help="For a second opinion: as if nobody had reviewed yet.")
     ] = False,
     reviewer: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Leave out the terms that this person has decided.")
+        str | None, typer.Option(metavar="NAME", help="Whom it is for. It leaves out what they have decided.")
     ] = None,
     brands: Brands = None,
     separator: Separator = ",",
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Write a sheet for a clinician: CSV, a workbook, or a web page."""
@@ -55,14 +54,19 @@ def export(
         reviewer=reviewer,
         brands=brands,
         separator=separator,
+        force=force,
         workspace=context.obj,
     )
     if as_json:
         print_json(sheet)
     else:
-        role = " --adjudicator" * (scope == "conflicts")
-        command = in_workspace(f"srsadapt review import FILE --lang {lang} --reviewer NAME{role}", context.obj)
-        say(f"Wrote {sheet.path} (terms: {len(sheet.ids):,}).\nWhen it comes back: {command}")
+        command = f"srsadapt review import FILE --lang {lang}"
+        if not (reviewer or sheet.path.suffix == ".html" or format == "html"):  # those come back with a name in them
+            command += " --reviewer NAME"
+        if scope == "conflicts":
+            command += " --adjudicator"
+        say(f"Wrote {sheet.path} (terms: {len(sheet.ids):,}).")
+        say(f"When it comes back: {in_workspace(command, context.obj)}")
 
 
 @commands.command("import", epilog=example("srsadapt review import review.xlsx --lang es --reviewer reviewer-1"))
@@ -70,30 +74,49 @@ def import_sheet(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(help="A filled-in sheet: CSV, .xlsx or .ods.")],
     lang: Lang,
-    reviewer: Reviewer,
+    reviewer: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Whose they are; the release credits it. Default: the name in the sheet."),
+    ] = None,
+    ignore_name: Annotated[
+        bool, typer.Option("--ignore-name", help="The sheet has another name for the same person.")
+    ] = False,
     adjudicator: Annotated[
         bool, typer.Option("--adjudicator", help="These decisions overrule the reviewers'.")
     ] = False,
     as_json: Json = False,
 ) -> None:
     """Take in a sheet's decisions. One bad cell, and none are taken."""
-    show_import(srsadapt.import_review(file, lang, reviewer, adjudicator=adjudicator, workspace=context.obj), as_json)
+    result = srsadapt.import_review(
+        file, lang, reviewer, adjudicator=adjudicator, ignore_name=ignore_name, workspace=context.obj
+    )
+    show_import(result, as_json)
     if not as_json:
         say(f"Next: {in_workspace(f'srsadapt status --lang {lang}', context.obj)}")
 
 
 def show_import(result: "Imported", as_json: bool) -> None:
+    from srsadapt.report.curation_tables import some_of
+
     if result.late:
-        log.warning("This sheet is older than one that is already imported. It overwrites no newer answer.")
+        log.warning("This sheet was made before one that is already imported.")
     if result.overtaken:
         log.warning(
             "Skipped, since a newer answer stands. To change one, export a new sheet:\n%s", "\n".join(result.overtaken)
+        )
+    if result.changed:
+        log.warning("It changes or withdraws their earlier answers on: %s.", some_of(result.changed))
+    if result.left_standing:
+        log.warning(
+            "This is another copy of a sheet that was imported, so the answers that it lacks stay: %s. "
+            "To withdraw one, write clear as its decision.",
+            some_of(result.left_standing),
         )
     if as_json:
         print_json(result)
     else:
         others = f"{result.already_in:,} already in, {len(result.overtaken):,} skipped, {result.blank:,} blank"
-        say(f"Rows imported: {len(result.entries):,} ({others}).")
+        say(f"Rows imported: {len(result.entries):,} ({others}), as {result.person}.")
 
 
 @commands.command(epilog=example("srsadapt review undo --lang es --reviewer reviewer-1"))

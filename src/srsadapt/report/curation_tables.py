@@ -9,19 +9,24 @@ if TYPE_CHECKING:
     from srsadapt.adapt.auditing import Audit
     from srsadapt.adapt.rating_agreement import RatingAgreement
     from srsadapt.adapt.release.finalizing import Release
-    from srsadapt.adapt.review.history import Imports, ReviewAgreement
-    from srsadapt.adapt.status import Status
+    from srsadapt.adapt.review.agreement import ReviewAgreement
+    from srsadapt.adapt.review.history import Imports
+    from srsadapt.adapt.status import StatusReport
 
 _LISTED = 8
 
 
-def _some(items: list[str], separator: str = ", ") -> str:
-    return separator.join(items[:_LISTED]) + f" and {len(items) - _LISTED:,} more" * (len(items) > _LISTED)
+def some_of(items: list[str], separator: str = ", ") -> str:
+    listed = separator.join(items[:_LISTED])
+    return f"{listed} and {len(items) - _LISTED:,} more" if len(items) > _LISTED else listed
 
 
-def status_table(status: "Status") -> Table:
+def status_table(status: "StatusReport") -> Table:
     total = sum(status.counts.values())
     notes = []
+    if status.validated_by:
+        kinds = ", ".join(f"{grounds} {terms:,}" for grounds, terms in status.validated_by.items())
+        notes.append(f"Validated, by the kind of evidence: {kinds}.")
     if status.unchecked:
         notes.append(
             f"Unchecked, since a terminology gave no answer: {counted(status.unchecked, 'term')}. The "
@@ -30,7 +35,7 @@ def status_table(status: "Status") -> Table:
     if status.collapsed:
         notes.append(
             "Both sides have one translation, so these pairs are dropped unless one changes: "
-            f"{_some(status.collapsed, '; ')}."
+            f"{some_of(status.collapsed, '; ')}."
         )
     return Table(
         f"{status.lang}: {counted(total, 'term')} in {counted(sum(status.pairs.values()), 'pair')} "
@@ -41,7 +46,7 @@ def status_table(status: "Status") -> Table:
     )
 
 
-def history_tables(status: "Status") -> list[Table]:
+def history_tables(status: "StatusReport") -> list[Table]:
     terms = [
         (t.id, t.cui, t.term, t.read_as, t.status, t.translation or t.generic, count(t.pairs)) for t in status.terms
     ]
@@ -53,14 +58,12 @@ def history_tables(status: "Status") -> list[Table]:
 
 
 def release_table(release: "Release") -> Table:
-    rows = [
-        (
-            s.dataset,
-            *map(count, (s.source_pairs, s.kept, s.source_pairs - s.kept)),
-            ", ".join(f"{n} {why}" for why, n in s.dropped.items()),
+    rows = []
+    for one in release.sets:
+        reasons = ", ".join(f"{pairs} {reason}" for reason, pairs in one.dropped.items())
+        rows.append(
+            (one.dataset, count(one.source_pairs), count(one.kept), count(one.source_pairs - one.kept), reasons)
         )
-        for s in release.sets
-    ]
     title = (
         f"{'Draft' if release.draft else 'Release'} {release.version}, with {release.scores} scores, in "
         f"{release.folder}"
@@ -69,17 +72,20 @@ def release_table(release: "Release") -> Table:
 
 
 def imports_table(imports: "Imports") -> Table:
-    rows = [(i.id, i.person, i.role, count(i.rows), "taken back" * i.undone) for i in imports.imports]
+    rows = [
+        (one.id, one.person, one.role, count(one.rows), "taken back" if one.undone else "") for one in imports.imports
+    ]
     return Table("Imports", ("Import", "By", "Role", "Rows", ""), rows)
 
 
 def review_agreement_tables(agreement: "ReviewAgreement") -> list[Table]:
     summary = (", ".join(agreement.reviewers), count(agreement.terms), count(agreement.agreed), figure(agreement.alpha))
     differing = [(row["term"], row["opinions"]) for row in agreement.disagreements]
-    return [
-        Table("Agreement", ("Reviewers", "Terms with several opinions", "Agreed", "Krippendorff's alpha"), [summary]),
-        *[Table("Disagreements", ("Term", "Opinions"), differing)] * bool(differing),
-    ]
+    header = ("Reviewers", "Terms with several opinions", "Agreed", "Krippendorff's alpha")
+    tables = [Table("Agreement", header, [summary])]
+    if differing:
+        tables.append(Table("Disagreements", ("Term", "Opinions"), differing))
+    return tables
 
 
 def rating_agreement_table(agreement: "RatingAgreement") -> Table:
@@ -103,7 +109,7 @@ def audit_tables(audit: "Audit") -> list[Table]:
         Table(
             title,
             ("Terms", "Rows", "Detail"),
-            [("/".join(f.terms), _some(list(map(str, f.rows))), f.detail) for f in audit.findings if f.kind == kind],
+            [("/".join(f.terms), some_of(list(map(str, f.rows))), f.detail) for f in audit.findings if f.kind == kind],
         )
         for kind, title in KINDS.items()
         if kind in audit.counts

@@ -28,9 +28,11 @@ def _reading(text: str, decimal_mark: str) -> float | None:
     thousands_mark = "," if decimal_mark == "." else "."
     if _GROUPED[decimal_mark].fullmatch(text):
         text = text.replace(thousands_mark, "").replace(" ", "")
-    if thousands_mark in text or not _PLAIN.fullmatch(text := text.replace(",", ".")):
+    with_point = text.replace(",", ".")
+    if thousands_mark in text or not _PLAIN.fullmatch(with_point):
         return None
-    return float(text) if math.isfinite(float(text)) else None
+    number = float(with_point)
+    return number if math.isfinite(number) else None
 
 
 def parse_numbers(cells: Sequence[str]) -> list[float | str]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from srsadapt import files
 from srsadapt.errors import InputError, RowErrors
@@ -44,8 +44,9 @@ class Layout:
         found = {}
         for column in (*self.required, *self.optional):
             spellings = (column.replace("_", ""), *self.aliases.get(column, ()))
-            if spelling := next((s for s in spellings if s in names), None):
-                found[column] = [i for i, name in enumerate(names) if name == spelling]
+            used = [spelling for spelling in spellings if spelling in names]
+            if used:
+                found[column] = [place for place, name in enumerate(names) if name == used[0]]
         return found if all(column in found for column in self.required) else None
 
     def describe(self) -> str:
@@ -64,11 +65,22 @@ class Row(dict[str, str]):
         return ""
 
 
+class _Columns(NamedTuple):
+    layout: Layout
+    places: dict[str, int]
+    width: int
+    first_line: int  # of data
+
+
 def read_bytes(path: Path) -> bytes:
     path = files.existing_file(path)
     if path.stat().st_size > MAX_TABLE_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_TABLE_BYTES // 10**6} MB for a table. Split it.")
     return path.read_bytes()
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((files.ZIP_MAGIC, _OLD_EXCEL_MAGIC))
 
 
 def read_table(
@@ -84,16 +96,17 @@ def read_table(
     """
     path = Path(path)
     data = read_bytes(path) if data is None else data
-    if data.startswith((files.ZIP_MAGIC, _OLD_EXCEL_MAGIC)):
+    if is_workbook(data):
         return _from_workbook(path, data, layouts)
-    text = data.decode(encoding) if encoding else decode(data, path, lang)
+    text = decode(data, path, lang, encoding=encoding)
     if not text.strip():
         raise InputError(f"{path} is empty; {layouts[0].describe()}.")
-    for headed in (True, False):
+    for find_columns in (_columns_by_header, _columns_by_position):
         for separator in _SEPARATORS:
             start = list(islice(_split(path, text[:1_000_000], separator, strict=False), _HEADER_WITHIN_ROWS))
-            if found := _find_columns(path, start, layouts, headed):
-                return _rows(path, _split(path, text, separator, strict=True), *found)
+            columns = find_columns(path, start, layouts)
+            if columns:
+                return _rows(path, _split(path, text, separator, strict=True), columns)
     raise _no_header(path, layouts)
 
 
@@ -135,8 +148,9 @@ def _from_workbook(path: Path, data: bytes, layouts: Sequence[Layout]) -> list[R
             values = sheet.to_python(skip_empty_area=False)
             cells = [(line, [_cell_text(value) for value in row]) for line, row in enumerate(values, 1)]
             start = cells[:_HEADER_WITHIN_ROWS]
-            if columns := _find_columns(path, start, layouts, True) or _find_columns(path, start, layouts, False):
-                found.append((name, _rows(path, iter(cells), *columns)))
+            columns = _columns_by_header(path, start, layouts) or _columns_by_position(path, start, layouts)
+            if columns:
+                found.append((name, _rows(path, iter(cells), columns)))
     except CalamineError as error:
         raise InputError(f"{path} cannot be read as a workbook ({error}). Save it as .xlsx or CSV.") from None
     if len(found) > 1:
@@ -150,22 +164,30 @@ def _cell_text(value: object) -> str:
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
-def _find_columns(
-    path: Path, start: Sequence[Cells], layouts: Sequence[Layout], headed: bool
-) -> tuple[Layout, dict[str, int], int, int] | None:
-    """The layout, each column's place, the table's width and its first row of data."""
+def _columns_by_header(path: Path, start: Sequence[Cells], layouts: Sequence[Layout]) -> _Columns | None:
     for line, cells in start:
         for layout in layouts:
-            if headed and (places := layout.locate(cells)):
-                if twice := [column for column, at in places.items() if len(at) > 1]:
-                    raise InputError(f'{path}:{line}: two columns are called "{twice[0]}". Remove or rename one.')
-                return layout, {column: at[0] for column, at in places.items()}, len(cells), line + 1
-            if not headed and layout.is_data and layout.is_data(_trimmed(cells)):
+            places = layout.locate(cells)
+            if not places:
+                continue
+            for column, found in places.items():
+                if len(found) > 1:
+                    raise InputError(f'{path}:{line}: two columns are called "{column}". Remove or rename one.')
+            return _Columns(layout, {column: found[0] for column, found in places.items()}, len(cells), line + 1)
+    return None
+
+
+def _columns_by_position(_path: Path, start: Sequence[Cells], layouts: Sequence[Layout]) -> _Columns | None:
+    """For a file with no header."""
+    for _, cells in start:
+        for layout in layouts:
+            if layout.is_data and layout.is_data(_trimmed(cells)):
                 width = len(layout.required)
                 # A row of this width higher up is a header with other names or a pair with a bad score: keep it,
                 # so that it is reported and not lost.
-                first = next(n for n, row in start if len(_trimmed(row)) == width and not _is_comment(row))
-                return layout, {column: at for at, column in enumerate(layout.required)}, width, first
+                first_line = next(line for line, row in start if len(_trimmed(row)) == width)
+                places = {column: place for place, column in enumerate(layout.required)}
+                return _Columns(layout, places, width, first_line)
     return None
 
 
@@ -180,22 +202,28 @@ def _is_comment(cells: list[str]) -> bool:
     return bool(cells) and (cells[0].startswith(("# ", "```")) or cells[0] == "#")
 
 
-def _rows(
-    path: Path, source: Iterator[Cells], layout: Layout, places: dict[str, int], width: int, first_line: int
-) -> list[Row]:
+def _rows(path: Path, source: Iterator[Cells], columns: _Columns) -> list[Row]:
+    layout, places, width, first_line = columns
     rows, problems = [], []
     for line, cells in source:
-        if line < first_line or (not "".join(cells[1:]).strip() and not _trimmed(cells[:1])):
+        if line < first_line or _holds_no_data(cells):
             continue
         cells += [""] * (width - len(cells))
-        values = [clean(cells[at]) for at in places.values()]
+        values = [clean(cells[place]) for place in places.values()]
+        longest = max(map(len, values))
         if len(cells) > width and "".join(cells[width:]).strip():
             problems.append(f"{path}:{line}: more cells than the {width} columns. Quote text that holds the separator.")
-        elif (longest := max(map(len, values))) > MAX_CELL_CHARS:
+        elif longest > MAX_CELL_CHARS:
             problems.append(f"{path}:{line}: a cell is over the limit of {MAX_CELL_CHARS:,} characters.")
         elif longest:
-            rows.append(row := Row(zip(places, values, strict=True)))
+            row = Row(zip(places, values, strict=True))
             row.line, row.layout = line, layout
+            rows.append(row)
     if problems:
         raise RowErrors(problems)
     return rows
+
+
+def _holds_no_data(cells: list[str]) -> bool:
+    """An empty row, or a comment."""
+    return not "".join(cells[1:]).strip() and not _trimmed(cells[:1])

@@ -23,6 +23,8 @@ _BRAND_MARK, _INGREDIENT_MARK = np.frombuffer(b"XNORM|BN" + b"XNORM|IN", "<u8")
 class UmlsFiles:
     """One pass over each table keeps the rows of the concepts asked for; the cache then holds that extract."""
 
+    restricted = True  # by UMLS's licence, its names stay out of git
+
     def __init__(self, path: Path, lang: Language) -> None:
         self.label = f"UMLS ({path.name})"
         self.lexicon = Lexicon()

@@ -24,6 +24,7 @@ _MAX_HOMONYMS = 5
 
 class Uts:
     label = "uts"
+    restricted = True  # by UMLS's licence, its names stay out of git
 
     def __init__(self, lang: Language) -> None:
         self.lexicon = Lexicon()

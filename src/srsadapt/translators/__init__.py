@@ -2,6 +2,16 @@
 
 from srsadapt.translators.known import KnownTranslations
 from srsadapt.translators.model import Request, Translator
-from srsadapt.translators.specs import open_translator
+from srsadapt.translators.own import OwnTranslator, own_translator
+from srsadapt.translators.specs import DEFAULT_TRANSLATORS, TranslatorSpec, register_translator
 
-__all__ = ["KnownTranslations", "Request", "Translator", "open_translator"]
+__all__ = [
+    "DEFAULT_TRANSLATORS",
+    "KnownTranslations",
+    "OwnTranslator",
+    "Request",
+    "Translator",
+    "TranslatorSpec",
+    "own_translator",
+    "register_translator",
+]

@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Iterator, Sequence
 
 from srsadapt.errors import SourceError
-from srsadapt.languages import Language
+from srsadapt.languages import Language, profile_of
 from srsadapt.parallel import batches
 from srsadapt.text import clean
 from srsadapt.translators.model import Request
@@ -15,8 +15,11 @@ _SECONDS_PER_RUN = 300
 
 
 class Apertium:
-    def __init__(self, lang: Language) -> None:
-        self._directions = (f"eng-{lang.alpha3}", f"en-{lang.code}")
+    def __init__(self, _argument: str, lang: Language) -> None:
+        tags = profile_of(lang).services
+        usual = [f"eng-{lang.alpha3}", f"en-{lang.code}"]
+        self._directions = [tags.apertium_mode, *usual] if tags.apertium_mode else usual
+        self._package = tags.apertium_package or f"apertium-{usual[0]}"
 
     def translate(self, requests: Sequence[Request]) -> Iterator[tuple[Request, str]]:
         installed = _run("-l").split() if shutil.which("apertium") else []
@@ -24,11 +27,12 @@ class Apertium:
         if not direction:
             raise SourceError(
                 f"Apertium's pair {self._directions[0]} is not installed. If Debian has it: "
-                f"apt install apertium apertium-{self._directions[0]}"
+                f"apt install apertium {self._package}"
             )
         for batch in batches(requests, _TERMS_PER_RUN):
             # A blank line ends a sentence; with less, words move from one term to the next.
-            answers = _run("-u", direction, text="".join(f"{r.text}\n\n" for r in batch)).split("\n\n")[:-1]
+            text = "".join(f"{request.text}\n\n" for request in batch)
+            answers = _run("-u", direction, text=text).split("\n\n")[:-1]
             if len(answers) != len(batch):
                 raise SourceError(f"Apertium gave {len(answers)} answers for {len(batch)} terms")
             yield from zip(batch, map(clean, answers), strict=True)

@@ -4,19 +4,17 @@ import os
 from collections.abc import Iterator, Sequence
 
 from srsadapt import net
-from srsadapt.languages import Language
+from srsadapt.languages import Language, profile_of
 from srsadapt.parallel import ask_each, batches
 from srsadapt.translators.model import Request, checked
 
 _TEXTS_PER_CALL = 50  # DeepL's limit
 _CONTEXT = "Terms from a patient's medical record: diseases, signs, symptoms and drugs."
-_VARIANTS = {"pt": "PT-PT", "pt-BR": "PT-BR", "no": "NB", "es-419": "ES-419"}
 
 
 class DeepL:
-    def __init__(self, lang: Language) -> None:
-        chinese = f"ZH-{lang.script.upper()}" if lang.code == "zh" else ""
-        self._target = chinese or _VARIANTS.get(lang.tag) or _VARIANTS.get(lang.code, lang.code.upper())
+    def __init__(self, _argument: str, lang: Language) -> None:
+        self._target = profile_of(lang).services.deepl or lang.code.upper()
         self._client = net.Client(seconds=30)
 
     def translate(self, requests: Sequence[Request]) -> Iterator[tuple[Request, str]]:

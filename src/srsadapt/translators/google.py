@@ -9,19 +9,18 @@ from deep_translator.constants import GOOGLE_LANGUAGES_TO_CODES
 
 from srsadapt import net
 from srsadapt.errors import SourceError
-from srsadapt.languages import Language
+from srsadapt.languages import Language, profile_of
 from srsadapt.parallel import ask_each, with_deadline
-from srsadapt.translators.model import Request, checked
+from srsadapt.translators.model import Request, checked, in_script_of
 
 CALLS_PER_SECOND = 5
 _WORKERS = 4
-_CODES = {"he": "iw", "nb": "no", "jv": "jw", "fil": "tl"}
 
 
 class Google:
-    def __init__(self, lang: Language) -> None:
-        chinese = "zh-TW" if lang.script == "Hant" else "zh-CN"
-        self._code = chinese if lang.code == "zh" else _CODES.get(lang.code, lang.code)
+    def __init__(self, _argument: str, lang: Language) -> None:
+        self._lang = lang
+        self._code = profile_of(lang).services.google or lang.code
         self._url = net.service_url(os.environ.get("SRSADAPT_GOOGLE_URL") or "https://translate.google.com/m")
         self._pace = net.Pace(CALLS_PER_SECOND)
         self._seconds = net.answer_seconds(10)
@@ -46,4 +45,6 @@ class Google:
             raise SourceError("Google answered HTTP 429; wait a while") from None
         except (exceptions.RequestError, exceptions.BaseError):
             raise SourceError("Google answered with an error page") from None
-        return checked(request, request.text if answer is None else answer)  # None: no letter in it to translate
+        if answer is None:  # it has no letter to translate
+            return request.text
+        return in_script_of(self._lang, checked(request, answer))

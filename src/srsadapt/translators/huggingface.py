@@ -1,23 +1,21 @@
 """A local Hugging Face translation model: Opus-MT (Marian) or T5."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from srsadapt import net
-from srsadapt.errors import SourceError, import_extra
-from srsadapt.languages import Language, language
+from srsadapt.errors import InputError, SourceError, import_extra
+from srsadapt.languages import Language, language, profile_of
 from srsadapt.parallel import batches
 from srsadapt.text import clean
 from srsadapt.translators.model import Request, without_full_stop
 
 _BATCH = 32
-# Where the best Opus-MT model from English is not called opus-mt-en-<code>.
-_OPUS_NAMES = {"pt": "opus-mt-tc-big-en-pt", "tr": "opus-mt-tc-big-en-tr", "ja": "opus-tatoeba-en-ja"}
 
 
 class HuggingFace:
     def __init__(self, name: str, lang: Language) -> None:
-        self._name = name or f"Helsinki-NLP/{_OPUS_NAMES.get(lang.code, f'opus-mt-en-{lang.code}')}"
+        self._name = name or _opus_model(lang)
         self._lang = lang
 
     def translate(self, requests: Sequence[Request]) -> Iterator[tuple[Request, str]]:
@@ -39,14 +37,38 @@ class HuggingFace:
     def _prefix(self, config: Any, tokenizer: Any) -> str:
         """What tells this model the target language. Without it, a model answers in some other one."""
         if config.model_type == "marian":
-            codes = [token for token in tokenizer.get_vocab() if token.startswith(">>")]
-            ours = [code for code in codes if self._lang.covers(code.strip("<>").replace("cmn", "zh"))]
-            if ours or not codes:
-                return f"{ours[0]} " if ours else ""
+            prefix = marian_prefix(tokenizer.supported_language_codes, self._lang)
         elif config.model_type == "t5":
-            tasks = getattr(config, "task_specific_params", None)
-            if not tasks or f"translation_en_to_{self._lang.code}" in tasks:
-                return f"translate English to {language(self._lang.code).name}: "
+            prefix = _t5_prefix(getattr(config, "task_specific_params", None), self._lang)
         else:
             raise SourceError(f"{self._name} is a {config.model_type} model; Opus-MT (Marian) and T5 are supported")
-        raise SourceError(f"{self._name} does not translate into {self._lang.name}")
+        if prefix is None:
+            raise SourceError(f"{self._name} does not translate into {self._lang.name}")
+        return prefix
+
+
+def marian_prefix(codes: Sequence[str], lang: Language) -> str | None:
+    """A model with several target languages has a token such as >>por<< for each. None if it lacks this one."""
+    offered = [code.strip("<>") for code in codes if code.strip("<>")]
+    if not offered:
+        return ""
+    for name in (profile_of(lang).services.marian, f"{lang.alpha3}_{lang.script}", lang.alpha3, lang.code):
+        if name in offered:
+            return f">>{name}<< "
+    return None
+
+
+def _t5_prefix(tasks: Collection[str] | None, lang: Language) -> str | None:
+    if tasks and f"translation_en_to_{lang.code}" not in tasks:
+        return None
+    return f"translate English to {language(lang.code).name}: "
+
+
+def _opus_model(lang: Language) -> str:
+    name = profile_of(lang).services.opus_model
+    if name == "":
+        raise InputError(
+            f"Opus-MT has no model of its own that translates well from English into {lang.name}. "
+            "Name another as hf:NAME, or use another translator."
+        )
+    return f"Helsinki-NLP/{name or f'opus-mt-en-{lang.code}'}"

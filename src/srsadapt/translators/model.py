@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from srsadapt.errors import SourceError
+from srsadapt.languages import Language
 from srsadapt.text import clean
 
 _NOTICE = re.compile(
@@ -14,8 +15,17 @@ _NOTICE = re.compile(
     re.IGNORECASE,
 )
 
+_SERBIAN_CYRILLIC = "абвгдђежзијклљмнњопрстћуфхцчџш"
+_SERBIAN_LATIN = "a b v g d đ e ž z i j k l lj m n nj o p r s t ć u f h c č dž š".split()
+_SERBIAN_LETTERS = dict(zip(_SERBIAN_CYRILLIC, _SERBIAN_LATIN, strict=True))
+_TO_SERBIAN_LATIN = str.maketrans(
+    _SERBIAN_LETTERS | {cyrillic.upper(): latin.capitalize() for cyrillic, latin in _SERBIAN_LETTERS.items()}
+)
+
 
 class Request(NamedTuple):
+    """One term to translate, with what the terminologies know of its concept."""
+
     text: str  # repaired, if the source was misspelt
     original: str = ""
     cui: str = ""
@@ -24,6 +34,8 @@ class Request(NamedTuple):
 
 
 class Translator(Protocol):
+    """What a translator of your own needs. Give it a `name` too, and each answer is asked for only once."""
+
     def translate(self, requests: Sequence[Request]) -> Iterator[tuple[Request, str]]:
         """Yield each answer as it comes, in any order. Raise SourceError if some go unanswered."""
 
@@ -32,9 +44,15 @@ def checked(request: Request, answer: object) -> str:
     """A service's answer, unless it is an error page or a notice that came under HTTP 200."""
     if not isinstance(answer, str):
         raise SourceError("the reply held no text")
-    if len(answer) > 100 + 5 * len(request.text) or (_NOTICE.search(answer) and not _NOTICE.search(request.text)):
+    is_too_long = len(answer) > 100 + 5 * len(request.text)
+    if is_too_long or (_NOTICE.search(answer) and not _NOTICE.search(request.text)):
         raise SourceError("the reply was an error page or a notice, not a translation")
     return clean(answer)
+
+
+def in_script_of(lang: Language, answer: str) -> str:
+    """Services write Serbian in Cyrillic only. Its Latin alphabet matches that letter for letter."""
+    return answer.translate(_TO_SERBIAN_LATIN) if (lang.code, lang.script) == ("sr", "Latn") else answer
 
 
 def without_full_stop(request: Request, answer: str) -> str:

@@ -26,5 +26,3 @@ __all__ = [
     "register_format",
     "unit",
 ]
-
-open_model = load_model  # goes once tests/basics/test_stored_formats.py has moved

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from srsadapt.adapt.domain import Status
 from srsadapt.adapt.state import State, TermState, made_equal
 from srsadapt.adapt.store.sources import SourcePair
 from srsadapt.pairs import Pair, Side
+from srsadapt.term_types import TermType
 
 # In the order in which they are given: the lasting reasons before those that more review can lift.
 REASONS = {
@@ -37,7 +39,7 @@ def select(state: State) -> tuple[list[Kept], list[Dropped]]:
         if not (first and second):
             unworded = [side for side in sides if not side.wording(state.policy.brands)]
             cause = min(unworded, key=lambda side: list(REASONS).index(side.status))
-            dropped.append(Dropped(source, cause.status, cause.term.text))
+            dropped.append(Dropped(source, cause.status.value, cause.term.text))
         elif made_equal(source, first, second):
             dropped.append(Dropped(source, "collapsed", first))
         else:
@@ -48,6 +50,5 @@ def select(state: State) -> tuple[list[Kept], list[Dropped]]:
 
 
 def _side(english: Side, term: TermState) -> Side:
-    return Side(
-        term.settled, english.cui, "drug" if term.status == "brand" else term.finding.evidence.type, english.text
-    )
+    kind = TermType.DRUG if term.status is Status.BRAND else term.finding.evidence.type
+    return Side(term.settled, english.cui, kind, english.text)

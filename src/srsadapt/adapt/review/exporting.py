@@ -1,18 +1,21 @@
 """`review export`: a sheet for a clinician, as CSV, a workbook or a web page."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from srsadapt import files
-from srsadapt.adapt.review.rows import SheetRow, sheet_rows
+from srsadapt.adapt.review.letters import known_letters
+from srsadapt.adapt.review.returned import BOOKKEEPING
+from srsadapt.adapt.review.rows import Scope, SheetRow, sheet_rows
 from srsadapt.adapt.state import State
 from srsadapt.adapt.store.curation import Curation
-from srsadapt.adapt.store.exports import Exports, Stamp
+from srsadapt.adapt.store.exports import Exports
 from srsadapt.adapt.store.journal import person_name
-from srsadapt.errors import InputError
+from srsadapt.errors import one_of
 from srsadapt.records import Record
-from srsadapt.tables.forms import Form, write_csv, write_workbook
+from srsadapt.tables.forms import Form, form_format, form_writer
 from srsadapt.text import slug
 
 _WIDTHS = {
@@ -33,10 +36,16 @@ _WIDTHS = {
     "evidence": 50,
     "opinions": 30,
     "stamp": 8,
+    "reviewer": 10,
+    "letters": 8,
 }
 _EDITABLE = {"decision": ("accept", "1", "2", "exclude", "brand", "unsure"), "correction": (), "note": ()}
+NOTES_ARE_STORED = (
+    "Your name, your answers and your notes are stored with the project, which may be published. "
+    "Write nothing about a patient."
+)
 _INSTRUCTIONS = (
-    "Each row is one English medical term. Fill in the yellow columns; the doubtful and most-used terms come first.",
+    "Each row is one English medical term. Fill in the yellow columns; the likeliest to be wrong come first.",
     "The proposal is what a clinician would write: choose accept under decision.",
     "An alternative is better: choose its number, 1 or 2.",
     "None is right: type your own wording under correction. Decision can stay empty.",
@@ -44,12 +53,16 @@ _INSTRUCTIONS = (
     "You cannot tell: choose unsure, and say why under note.",
     "Brands are listed at the foot and need nothing from you, unless the column why asks. If one is no brand, type its "
     "translation under correction.",
-    "Stop whenever you like, save the file and send it back. Rows left empty stay open.",
+    "Stop whenever you like, save the file and send it back. Rows left empty stay open. To change or withdraw an "
+    "answer, change or empty its cells, and send the file again.",
+    NOTES_ARE_STORED,
 )
 
 
 @dataclass(frozen=True)
 class Sheet(Record):
+    """A sheet that was written, and the ids of its rows in order."""
+
     rows_field = "ids"
     path: Path
     ids: list[str]
@@ -65,63 +78,89 @@ def export_review(
     reviewer: str | None = None,
     brands: str | None = None,
     separator: str = ",",
+    force: bool = False,
     workspace: files.PathLike = ".",
 ) -> Sheet:
-    """Write a sheet. `blind` hides what other reviewers said; `reviewer` leaves out what that person has decided."""
+    """Write a sheet for a clinician.
+
+    Args:
+        lang: The target language.
+        output: The file. By default it is in `curation/<lang>/`.
+        format: "csv", "xlsx" or "html". By default as the file's name ends, else CSV.
+        scope: "pending", "all", or "conflicts" for an adjudicator.
+        blind: Show the terms as if nobody had reviewed yet, for a second opinion.
+        reviewer: Whom it is for. The sheet carries the name, and leaves out what that person has decided.
+        brands: "drop" or "generic", for this sheet only.
+        separator: For CSV: ",", ";" or "tab".
+        force: Replace a file that may hold work. Without it, the new sheet gets another name.
+        workspace: The folder that holds `curation/`.
+
+    Returns:
+        The sheet's path, and the ids of its terms.
+
+    Example:
+        >>> srsadapt.export_review("es", format="html", blind=True).path
+    """
     curation = Curation(workspace, lang)
     with curation.locked():
         state = State(curation, brands=brands)
-        return write_review_sheet(state, output, format, scope, blind, reviewer and person_name(reviewer), separator)
+        state.warn_of_changed_inputs()
+        return write_review_sheet(
+            state,
+            output,
+            format=form_format(output, format, ("csv", "xlsx", "html")),
+            scope=one_of(Scope, scope, "scope"),
+            blind=blind,
+            reviewer=person_name(reviewer) if reviewer else "",
+            separator=separator,
+            force=force,
+        )
 
 
 def write_review_sheet(
     state: State,
     output: files.PathLike | None = None,
-    format: str | None = None,
-    scope: str = "pending",
+    *,
+    format: str = "csv",
+    scope: Scope = Scope.PENDING,
     blind: bool = False,
-    reviewer: str | None = None,
+    reviewer: str = "",
     separator: str = ",",
+    force: bool = False,
 ) -> Sheet:
-    format = sheet_format(output, format, ("csv", "xlsx", "html"))
+    """The caller holds the workspace's lock."""
+    state.require_suggestions()
+    curation, exports = state.curation, Exports(state.curation)
     rows = sheet_rows(state, scope, blind=blind, reviewer=reviewer)
-    exports = Exports(state.curation)
     stamp = exports.record({row.id: row.offer for row in rows}, state.journal.now())
-    name = "-".join(
-        filter(None, ("conflicts" if scope == "conflicts" else "review", "blind" * blind, slug(reviewer or "")))
-    )
-    wanted = Path(output).expanduser() if output else state.curation.folder / f"{name}.{format}"
+    bookkeeping = {"stamp": str(stamp), "reviewer": reviewer, "letters": known_letters(curation.lang)}
+    wanted = Path(output).expanduser() if output else curation.folder / _file_name(scope, blind, reviewer, format)
     if format == "html":
         from srsadapt.adapt.review.page import write_page
 
+        write = partial(write_page, rows, bookkeeping, curation.lang, NOTES_ARE_STORED)
         # The answers typed into a page live in the browser, so the file cannot show whether there are any.
-        path = exports.write_sheet(wanted, partial(write_page, rows, stamp, state.curation.lang), replaceable=False)
+        path = exports.write_sheet(wanted, write, replaceable=False, force=force)
     else:
-        form = Form("Review", _INSTRUCTIONS, _WIDTHS, _EDITABLE, [_cells(row, stamp) for row in rows], frozen_columns=2)
-        path = write_form(exports, form, wanted, format, separator)
+        form = _form(rows, bookkeeping)
+        path = exports.write_sheet(wanted, form_writer(form, wanted, format, separator), force=force)
     return Sheet(path, [row.id for row in rows])
 
 
-def sheet_format(output: files.PathLike | None, format: str | None, known: tuple[str, ...]) -> str:
-    """The format asked for, else the one that the file's name shows."""
-    suffix = Path(output or "").suffix.lower().removeprefix(".")
-    named = {"tsv": "csv", "txt": "csv", "htm": "html"}.get(suffix, suffix)
-    chosen = (format or named or "csv").lower()
-    if chosen not in known:
-        raise InputError(f'The format is one of {", ".join(known)}, not "{chosen}".')
-    if named in known and named != chosen:
-        raise InputError(f"{output} is not a name for the format {chosen}. End it in .{chosen}.")
-    return chosen
+def _file_name(scope: Scope, blind: bool, reviewer: str, format: str) -> str:
+    parts = ["conflicts" if scope is Scope.CONFLICTS else "review"]
+    if blind:
+        parts.append("blind")
+    if reviewer:
+        parts.append(slug(reviewer))
+    return f"{'-'.join(parts)}.{format}"
 
 
-def write_form(exports: Exports, form: Form, wanted: Path, format: str, separator: str) -> Path:
-    if format == "xlsx":
-        return exports.write_sheet(wanted, partial(write_workbook, form))
-    return exports.write_sheet(
-        wanted, partial(write_csv, form, separator="tab" if wanted.suffix == ".tsv" else separator)
-    )
-
-
-def _cells(row: SheetRow, stamp: Stamp) -> list[str | int]:
-    term, _, *wordings = row.offer
-    return [row.id, term, *wordings, "", "", "", *row[2:], str(stamp)]
+def _form(rows: Sequence[SheetRow], bookkeeping: dict[str, str]) -> Form:
+    table = []
+    for row in rows:
+        cells = row._asdict() | row.offer._asdict() | bookkeeping
+        if row.how:
+            cells["why"] = f"{row.why}: {row.how}"
+        table.append([cells.get(column, "") for column in _WIDTHS])
+    return Form("Review", _INSTRUCTIONS, _WIDTHS, _EDITABLE, table, frozen_columns=2, bookkeeping=("id", *BOOKKEEPING))

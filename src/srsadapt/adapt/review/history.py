@@ -1,35 +1,35 @@
-"""The imports so far, taking one back, and how far the reviewers agree."""
+"""The imports so far, and taking one back."""
 
 from dataclasses import dataclass
 
 from srsadapt import files
-from srsadapt.adapt.state import State
 from srsadapt.adapt.store.curation import Curation
 from srsadapt.adapt.store.exports import Exports
-from srsadapt.adapt.store.journal import ADJUDICATOR, Import, Journal
+from srsadapt.adapt.store.journal import Import, Journal
 from srsadapt.records import Record
-from srsadapt.stats.agreement import nominal_alpha
-from srsadapt.text import fold
 
 
 @dataclass(frozen=True)
 class Imports(Record):
+    """`to_frame()` has a row an import."""
+
     rows_field = "imports"
     imports: list[Import]
 
 
-@dataclass(frozen=True)
-class ReviewAgreement(Record):
-    rows_field = "disagreements"
-    reviewers: list[str]
-    terms: int  # with two opinions or more
-    agreed: int
-    alpha: float | None  # Krippendorff's, nominal; None if it is undefined
-    disagreements: list[dict[str, str]]
-
-
 def review_history(lang: str, *, workspace: files.PathLike = ".") -> Imports:
-    """Every import of decisions and of ratings, oldest first."""
+    """List every import of decisions and of ratings, oldest first.
+
+    Args:
+        lang: The target language.
+        workspace: The folder that holds `curation/`.
+
+    Returns:
+        Each import's id, person and size, and whether it was taken back.
+
+    Example:
+        >>> srsadapt.review_history("es").to_frame()
+    """
     curation = Curation(workspace, lang)
     curation.project()
     imports = [found for folder in ("decisions", "ratings") for found in Journal(curation.folder / folder).imports()]
@@ -37,7 +37,20 @@ def review_history(lang: str, *, workspace: files.PathLike = ".") -> Imports:
 
 
 def undo_review(lang: str, reviewer: str, import_id: str | None = None, *, workspace: files.PathLike = ".") -> Import:
-    """Take back a reviewer's latest import, or the one named. The history keeps it."""
+    """Take back an import of decisions. The history keeps it.
+
+    Args:
+        lang: The target language.
+        reviewer: Whose import it was.
+        import_id: From `review_history`. By default their latest.
+        workspace: The folder that holds `curation/`.
+
+    Returns:
+        The import that was taken back.
+
+    Example:
+        >>> srsadapt.undo_review("es", "reviewer-1")
+    """
     return take_back(Curation(workspace, lang), "decisions", reviewer, import_id)
 
 
@@ -46,23 +59,3 @@ def take_back(curation: Curation, journal: str, person: str, import_id: str | No
         undone = Journal(curation.folder / journal).undo(person, import_id)
         Exports(curation).forget_imports()
         return undone
-
-
-def review_agreement(lang: str, *, workspace: files.PathLike = ".") -> ReviewAgreement:
-    return agreement_of(State(Curation(workspace, lang)))
-
-
-def agreement_of(state: State) -> ReviewAgreement:
-    """Taking the proposal is one category over all terms, since that is where reviewers agree by chance."""
-    units, disagreements, reviewers = [], [], {}
-    for term in state.terms.values():
-        opinions = [o for o in term.opinions if o.role != ADJUDICATOR and o.verdict != "unsure"]
-        reviewers.update({state.journal.key(opinion): opinion.person for opinion in opinions})
-        if len(opinions) > 1:
-            answers = [(o.verdict, fold(o.value) if o.verdict == "accept" else "") for o in opinions]
-            units.append([("proposal", "") if a == ("accept", fold(term.proposal)) else a for a in answers])
-            if len(set(answers)) > 1:
-                said = " | ".join(f"{o.person}: {o.verdict} {o.value}".strip() for o in opinions)
-                disagreements.append({"id": term.term.id, "term": term.term.text, "opinions": said})
-    agreed = len(units) - len(disagreements)
-    return ReviewAgreement(sorted(reviewers.values()), len(units), agreed, nominal_alpha(units), disagreements)

@@ -1,18 +1,37 @@
 """Which terms a review sheet holds, in what order, and what it says of each."""
 
 from collections.abc import Sequence
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
-from srsadapt.adapt.state import OPEN, State, TermState, status_of
-from srsadapt.adapt.status import warnings_of
+from srsadapt.adapt.domain import BrandPolicy, Status, Verdict
+from srsadapt.adapt.findings import SUGGESTIONS
+from srsadapt.adapt.state import State, TermState, outcome_of
 from srsadapt.adapt.store.exports import Offer
 from srsadapt.adapt.store.journal import Entry
 from srsadapt.adapt.term_warnings import worded
 from srsadapt.errors import InputError
 from srsadapt.text import fold, slug
 
-SCOPES = ("pending", "all", "conflicts")
-_PLACES = {"conflict": 0, "doubtful": 1, "pending": 2, "settled": 3, "brand": 4}
+LOW_RISK = 0.1
+
+
+class Scope(StrEnum):
+    PENDING = "pending"
+    ALL = "all"
+    CONFLICTS = "conflicts"
+
+
+class _Place(IntEnum):
+    """The parts of a sheet, from its top. Brands are at the foot, so that none is dropped unseen."""
+
+    CONFLICT = 0
+    PENDING = 1
+    SETTLED = 2
+    BRAND = 3
+
+
+_PLACES = {Status.CONFLICT: _Place.CONFLICT, Status.PENDING: _Place.PENDING, Status.BRAND: _Place.BRAND}
 
 
 class SheetRow(NamedTuple):
@@ -20,96 +39,142 @@ class SheetRow(NamedTuple):
     offer: Offer
     warnings: str
     why: str
+    how: str  # what to do on a brand's row, in a spreadsheet
     read_as: str
     concept: str
     type: str
     pairs: int
     evidence: str
     opinions: str
+    needs_answer: bool  # a brand that is dropped, or whose ingredient is settled, needs none
+    is_low_risk: bool  # so that it may be confirmed in a list, with others
 
 
-def sheet_rows(state: State, scope: str, *, blind: bool, reviewer: str | None) -> list[SheetRow]:
-    """Conflicts first, then the doubtful, then the rest, each by use; brands at the foot, so none is dropped unseen."""
-    if scope not in SCOPES:
-        raise InputError(f'The scope is one of {", ".join(SCOPES)}, not "{scope}".')
-    if blind and scope == "conflicts":
+def sheet_rows(state: State, scope: Scope, *, blind: bool = False, reviewer: str | None = None) -> list[SheetRow]:
+    """Within each part of the sheet, the likeliest to be wrong come first, and then the most used."""
+    if blind and scope is Scope.CONFLICTS:
         raise InputError("A sheet of conflicts shows the reviewers' opinions, so it cannot be blind.")
     placed = []
-    done_by = slug(reviewer or "")
     for term in state.terms.values():
-        # A blind sheet is the one that the first reviewer saw: neither its rows nor their order tell what was said.
-        status = status_of(term.finding.evidence, (), 1)[0] if blind else term.status
-        if _is_in_scope(state, term, status, scope, blind) and done_by not in map(state.journal.key, term.opinions):
-            row = _row(state, term, status, blind)
-            group = "doubtful" if row.warnings and status not in ("conflict", "brand") else status
-            placed.append(((_PLACES.get(group, _PLACES["settled"]), -row.pairs, fold(term.term.text), row.id), row))
+        view = _TermView(state, term, blind)
+        is_done = reviewer and slug(reviewer) in map(state.journal.author, term.opinions)
+        if view.is_in(scope) and not is_done:
+            place = _PLACES.get(view.status, _Place.SETTLED)
+            order = (place, -term.finding.evidence.risk, -term.term.uses, fold(term.term.text), term.term.id)
+            placed.append((order, view.row()))
     return [row for _, row in sorted(placed)]
 
 
-def _is_in_scope(state: State, term: TermState, status: str, scope: str, blind: bool) -> bool:
-    if scope == "conflicts":
-        return status == "conflict" or (status == "pending" and any(o.verdict == "unsure" for o in term.opinions))
-    if scope == "all" or status in (*OPEN, "brand"):
-        return True
-    return bool(term.opinions) if blind else term.term.id in state.twins
+class _TermView:
+    """A term as one sheet shows it.
+
+    A blind sheet is the one that the first reviewer saw: neither its rows nor their order tell what was said.
+    """
+
+    def __init__(self, state: State, term: TermState, blind: bool) -> None:
+        self._state, self._term, self._blind = state, term, blind
+        self._opinions = () if blind else term.opinions
+        self.status, self._settled = outcome_of(term.finding.evidence, self._opinions, state.policy)
+        self._awaits_opinions = self.status is Status.PENDING and len(self._opinions) < state.policy.opinions
+        is_kept_or_disputed = self.status in (Status.REVIEWED, Status.CONFLICT)
+        self._is_brand = self.status is Status.BRAND or (term.is_listed_brand and not is_kept_or_disputed)
+
+    def is_in(self, scope: Scope) -> bool:
+        if scope is Scope.ALL:
+            return True
+        if scope is Scope.CONFLICTS:
+            is_doubted = any(opinion.verdict is Verdict.UNSURE for opinion in self._opinions)
+            return self.status is Status.CONFLICT or (self.status is Status.PENDING and is_doubted)
+        if self.status.is_open or self.status is Status.BRAND:
+            return True
+        if self._blind:
+            return bool(self._term.opinions)  # it needs a second opinion, though it was validated
+        return self._term.term.id in self._state.collapse_warnings
+
+    def row(self) -> SheetRow:
+        term, finding = self._term.term, self._term.finding
+        # While more opinions are awaited, the earlier ones stay hidden.
+        shown = () if self._awaits_opinions else self._opinions
+        offer = Offer(term.text, Verdict.BRAND if self._is_brand else Verdict.ACCEPT, *self._wordings(shown))
+        warnings = self._warnings(offer.proposal)
+        is_plain = bool(offer.proposal) and not (warnings or shown or self._is_brand)
+        return SheetRow(
+            id=term.id,
+            offer=offer,
+            warnings=warnings,
+            why=self._why(),
+            how=self._how(),
+            read_as=finding.evidence.read_as,
+            concept=finding.concept,
+            type=finding.semantic_type or finding.evidence.type,
+            pairs=term.uses,
+            evidence=self._evidence(offer),
+            opinions=" | ".join(map(_described, shown)),
+            needs_answer=self.status is not Status.BRAND or self._lacks_generic_name(),
+            is_low_risk=is_plain and finding.evidence.risk < LOW_RISK,
+        )
+
+    def _lacks_generic_name(self) -> bool:
+        return self._state.policy.brands is BrandPolicy.GENERIC and not self._settled
+
+    def _wordings(self, opinions: Sequence[Entry]) -> list[str]:
+        """What the row offers, the likeliest first: translations, or for a brand the names of its ingredient."""
+        if self._is_brand and self._state.policy.brands is BrandPolicy.DROP:
+            return []
+        wordings = [self._settled]
+        wordings += [opinion.value for opinion in opinions if (opinion.verdict is Verdict.BRAND) == self._is_brand]
+        if not self._is_brand or self._term.is_listed_brand:  # only a listed brand's suggestions are ingredients
+            wordings += [suggestion.text for suggestion in self._term.finding.suggestions]
+        distinct: dict[str, str] = {}
+        for wording in filter(None, wordings):
+            distinct.setdefault(fold(wording), wording)
+        return list(distinct.values())[:SUGGESTIONS]
+
+    def _warnings(self, proposal: str) -> str:
+        if self._is_brand:
+            suggestions = self._term.finding.suggestions
+            return next((worded(found.warnings) for found in suggestions if found.text == proposal), "")
+        warnings = self._term.warnings_about(proposal)
+        collapse = self._state.collapse_warnings.get(self._term.term.id)
+        if collapse and not self._blind:
+            warnings.append(collapse)
+        return worded(warnings)
+
+    def _evidence(self, offer: Offer) -> str:
+        suggestions = {suggestion.text: suggestion for suggestion in self._term.finding.suggestions}
+        support, doubts = [], []
+        for label, wording in (("proposal", offer.proposal), ("1", offer.alternative_1), ("2", offer.alternative_2)):
+            suggestion = suggestions.get(wording)
+            if suggestion and suggestion.evidence:
+                support.append(f"{label}: {suggestion.evidence}")
+            if suggestion and suggestion.warnings and label != "proposal":
+                doubts.append(f"alternative {label}: {worded(suggestion.warnings)}")
+        return " | ".join(support + doubts)
+
+    def _why(self) -> str:
+        reason = self._term.finding.evidence.reason
+        if self.status is Status.BRAND:
+            return reason if self._term.is_listed_brand else "Marked as a brand by a reviewer"
+        if not self._opinions:
+            return reason
+        if self.status is Status.CONFLICT:
+            return "The reviewers differ"
+        if self._awaits_opinions:
+            return f"Has {len(self._opinions)} of the {self._state.policy.opinions} opinions needed. {reason}"
+        if self.status is Status.PENDING:
+            return "A reviewer was unsure"
+        return f"Already {self.status}"
+
+    def _how(self) -> str:
+        if self.status is not Status.BRAND:
+            return ""
+        if self._state.policy.brands is BrandPolicy.DROP:
+            return "left out. To keep it, write its translation under correction"
+        if self._settled:
+            return "the proposal takes its place"
+        return "accept a name for its ingredient, or write brand and give one under correction"
 
 
-def _row(state: State, term: TermState, status: str, blind: bool) -> SheetRow:
-    finding, evidence = term.finding, term.finding.evidence
-    # While more opinions are awaited, the earlier ones stay hidden.
-    shown = term.opinions if not blind and (status != "pending" or len(term.opinions) >= state.policy.opinions) else ()
-    is_brand = status == "brand" or (evidence.brand == "yes" and status not in ("reviewed", "conflict"))
-    offered = [*_wordings(state, term, shown, is_brand, blind), "", "", ""][:3]
-    support = {suggestion.text: suggestion.evidence for suggestion in finding.suggestions}
-    doubts = {suggestion.text: worded(suggestion.warnings) for suggestion in finding.suggestions}
-    warnings = [warnings_of(state, term, offered[0], twins=not blind) if not is_brand else doubts.get(offered[0], "")]
-    warnings += [f"alternative {n}: {doubts[text]}" for n, text in enumerate(offered[1:], 1) if doubts.get(text)]
-    labelled = zip(("proposal", "1", "2"), offered, strict=True)
-    return SheetRow(
-        term.term.id,
-        Offer(term.term.text, "brand" if is_brand else "accept", *offered),
-        warnings=warnings[0],
-        why=_why(state, term, status, blind),
-        read_as=evidence.read_as,
-        concept=finding.concept,
-        type=finding.semantic_type or evidence.type,
-        pairs=term.term.uses,
-        evidence=" | ".join(
-            [f"{label}: {support[text]}" for label, text in labelled if support.get(text)] + warnings[1:]
-        ),
-        opinions=" | ".join(
-            " ".join(filter(None, (f"{o.person}:", o.verdict, o.value, o.note and f"({o.note})"))) for o in shown
-        ),
-    )
-
-
-def _wordings(state: State, term: TermState, opinions: Sequence[Entry], is_brand: bool, blind: bool) -> list[str]:
-    """What a row offers, the likeliest first: translations, or for a brand the names of its ingredient."""
-    if is_brand and state.policy.brands == "drop":
-        return []
-    wordings = [term.settled] if term.settled and not blind else []
-    wordings += [opinion.value for opinion in opinions if opinion.value and (opinion.verdict == "brand") == is_brand]
-    if not is_brand or term.finding.evidence.brand == "yes":  # only a listed brand's suggestions are ingredients
-        wordings += [suggestion.text for suggestion in term.finding.suggestions]
-    distinct: dict[str, str] = {}
-    for wording in wordings:
-        distinct.setdefault(fold(wording), wording)
-    return list(distinct.values())
-
-
-def _why(state: State, term: TermState, status: str, blind: bool) -> str:
-    evidence = term.finding.evidence
-    if status == "brand":
-        what = evidence.reason if evidence.brand == "yes" else "Marked as a brand by a reviewer"
-        if state.policy.brands == "drop":
-            return f"{what}: left out. To keep it, write its translation under correction"
-        if term.settled and (not blind or evidence.validated):
-            return f"{what}: the proposal takes its place"
-        return f"{what}: accept a name for its ingredient, or write brand and give one under correction"
-    if blind or not term.opinions:
-        return evidence.reason
-    if status == "conflict":
-        return "The reviewers differ"
-    if status == "pending" and len(term.opinions) < state.policy.opinions:
-        return f"Has {len(term.opinions)} of the {state.policy.opinions} opinions needed. {evidence.reason}"
-    return "A reviewer was unsure" if status == "pending" else f"Already {status}"
+def _described(opinion: Entry) -> str:
+    note = f"({opinion.note})" if opinion.note else ""
+    return " ".join(part for part in (f"{opinion.person}:", opinion.verdict, opinion.value, note) if part)

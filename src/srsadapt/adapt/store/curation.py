@@ -1,6 +1,5 @@
 """One language's folder in a workspace, and the lock that lets one command at a time change it."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from srsadapt import files
+from srsadapt.adapt.store.places import Places
 from srsadapt.adapt.store.project import Project, read_project, write_project
 from srsadapt.errors import InputError
 from srsadapt.languages import language
@@ -15,10 +15,23 @@ from srsadapt.progress import log
 
 _GIT_FILES = {
     ".gitignore": (
-        "# These may hold UMLS names, which its licence forbids passing on.\n"
-        "/suggestions.tsv\n/exports/\n/review*\n/conflicts*\n/rating-*\n.lock\n.partial-*\n"
+        "# These may hold UMLS names, which its licence forbids passing on.",
+        "/suggestions.tsv",
+        "/exports/",
+        "/review*",
+        "/conflicts*",
+        "/rating-*",
+        "# These are of use on one machine only.",
+        "/local.json",
+        ".lock",
+        ".partial-*",
     ),
-    ".gitattributes": "proposals.tsv merge=union\ndecisions/*.tsv merge=union\nratings/*.tsv merge=union\n",
+    ".gitattributes": (
+        "proposals.tsv merge=union",
+        "decisions/*.tsv merge=union",
+        "ratings/*.tsv merge=union",
+        "sheets/*.tsv merge=union",
+    ),
 }
 
 
@@ -27,10 +40,10 @@ class Curation:
         self.workspace = Path(workspace).expanduser()
         self.lang = language(lang)
         self.folder = self.workspace / "curation" / self.lang.tag
-        self._project_path = self.folder / "project.toml"
+        self.project_path = self.folder / "project.toml"
 
     def exists(self) -> bool:
-        return self._project_path.is_file()
+        return self.project_path.is_file()
 
     def project(self) -> Project:
         if not self.exists():
@@ -38,14 +51,16 @@ class Curation:
                 f"{self.folder} holds no translation yet. Start with `srsadapt translate --lang {self.lang.tag}`, "
                 "or name the right folder with --workspace."
             )
-        return read_project(self._project_path)
+        return read_project(self.project_path)
 
-    def save(self, project: Project) -> None:
-        for name, content in _GIT_FILES.items():
-            if not (self.folder / name).exists():
-                files.write_atomically(self.folder / name, content)
-        if not self.exists() or project != self.project():  # so that the user's comments outlive a plain re-run
-            write_project(self._project_path, project)
+    def places(self) -> Places:
+        return Places(self.workspace, self.folder)
+
+    def save(self, project: Project, places: Places) -> None:
+        for name, lines in _GIT_FILES.items():
+            _add_lines(self.folder / name, lines)
+        places.save()
+        write_project(self.project_path, project)
 
     @contextmanager
     def locked(self, *, create: bool = False) -> Iterator[None]:
@@ -67,13 +82,10 @@ class Curation:
         finally:
             lock.release()
 
-    def remember(self, path: files.PathLike) -> str:
-        """A path as `project.toml` keeps it: from the workspace if it lies inside, so that the folder can move."""
-        full, root = Path(os.path.abspath(Path(path).expanduser())), Path(os.path.abspath(self.workspace))  # noqa: PTH100
-        return f"./{full.relative_to(root).as_posix()}" if full.is_relative_to(root) else str(full)
 
-    def recall(self, remembered: str) -> str:
-        """The way back from `remember`. Anything else, such as a catalog name, is returned as it is."""
-        if remembered.startswith("./"):
-            return str(self.workspace.absolute() / remembered)
-        return remembered
+def _add_lines(path: Path, lines: tuple[str, ...]) -> None:
+    """The user's own lines stay."""
+    present = path.read_bytes().splitlines() if path.exists() else []
+    missing = [line.encode() for line in lines if line.encode() not in present]
+    if missing:
+        files.write_atomically(path, b"\n".join([*present, *missing, b""]))

@@ -5,8 +5,9 @@ they are in `wordings.tsv`, which git keeps too, unless UMLS gave them: its lice
 are then in `suggestions.tsv`, which git ignores.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -18,7 +19,8 @@ from srsadapt.adapt.term_warnings import TermWarning, WarningKind
 from srsadapt.errors import InputError
 from srsadapt.tables import read_stored, stored_columns, to_tsv
 
-_EVIDENCE_COLUMNS = ("id", *Evidence._fields)
+_SHARED, _RESTRICTED = "wordings.tsv", "suggestions.tsv"
+_EVIDENCE_COLUMNS = ("id", *Evidence._fields, "suggestions")
 _RANKS = range(1, SUGGESTIONS + 1)
 _SUGGESTION_COLUMNS = (
     "id",
@@ -28,32 +30,60 @@ _SUGGESTION_COLUMNS = (
 )
 
 
-def read_findings(curation: Curation) -> dict[str, Finding]:
-    """Each term's finding. One whose suggestions are not in this copy of the workspace has none."""
-    extras = {row["id"]: row for row in _rows(curation.folder / "suggestions.tsv")}
-    findings = {}
+class StoredFindings(NamedTuple):
+    by_term: dict[str, Finding]
+    are_restricted: bool  # whether the suggestions are kept out of git
+    lack_suggestions: set[str]  # the terms whose suggestions are not in this copy of the workspace
+
+
+def read_findings(curation: Curation) -> StoredFindings:
+    are_restricted = not (curation.folder / _SHARED).exists()
+    extras = {row["id"]: row for row in _rows(curation.folder / (_RESTRICTED if are_restricted else _SHARED))}
+    findings, lacking = {}, set()
     for row in _rows(curation.folder / "evidence.tsv"):
-        finding = Finding(_evidence(row))
-        extra = extras.get(row["id"])
-        if extra:
-            finding = Finding(finding.evidence, extra["concept"], extra["semantic_type"], _suggestions(extra))
-        findings[row["id"]] = finding
-    return findings
+        term_id, extra = row["id"], extras.get(row["id"])
+        try:
+            evidence = _evidence(row)
+            # After a pull, this machine's suggestions may be from an earlier run than the evidence.
+            if extra and row.get("suggestions") in (None, _digest(extra.values())):
+                findings[term_id] = Finding(evidence, extra["concept"], extra["semantic_type"], _suggestions(extra))
+            else:
+                findings[term_id] = Finding(evidence)
+                lacking.add(term_id)
+        except (KeyError, msgspec.DecodeError) as error:
+            raise _damaged(curation.folder / "evidence.tsv") from error
+    return StoredFindings(findings, are_restricted, lacking)
 
 
-def write_findings(curation: Curation, findings: Mapping[str, Finding]) -> None:
-    ordered = sorted(findings.items())
-    suggestions = (_suggestion_cells(term_id, finding) for term_id, finding in ordered)
-    evidence = ((term_id, *map(_cell, finding.evidence)) for term_id, finding in ordered)
-    files.write_atomically(curation.folder / "suggestions.tsv", to_tsv(_SUGGESTION_COLUMNS, suggestions))
-    files.write_atomically(curation.folder / "evidence.tsv", to_tsv(_EVIDENCE_COLUMNS, evidence))
+def write_findings(curation: Curation, findings: Mapping[str, Finding], *, restricted: bool) -> None:
+    suggestions, evidence = [], []
+    for term_id, finding in sorted(findings.items()):
+        cells = _suggestion_cells(term_id, finding)
+        suggestions.append(cells)
+        evidence.append((term_id, *map(_cell, finding.evidence), _digest(cells)))
+    used, unused = (_RESTRICTED, _SHARED) if restricted else (_SHARED, _RESTRICTED)
+    files.write_together(
+        {
+            curation.folder / used: to_tsv(_SUGGESTION_COLUMNS, suggestions),
+            curation.folder / "evidence.tsv": to_tsv(_EVIDENCE_COLUMNS, evidence),
+        }
+    )
+    (curation.folder / unused).unlink(missing_ok=True)
+
+
+def _digest(cells: Iterable[object]) -> str:
+    return files.digest(*cells, length=6)
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(f"{path} is damaged. Delete it, and run `srsadapt validate` to make it again.")
 
 
 def _rows(path: Path) -> Iterator[dict[str, str]]:
     """By the file's own header, since format 1 has fewer columns."""
     columns = stored_columns(path)
     if columns and columns[0] != "id":
-        raise InputError(f"{path} is damaged. Delete it, and run `srsadapt validate` to make it again.")
+        raise _damaged(path)
     return (dict(zip(columns, cells, strict=True)) for cells in read_stored(path, columns))
 
 

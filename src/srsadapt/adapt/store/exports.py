@@ -2,12 +2,13 @@
 
 import re
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from srsadapt import files
+from srsadapt.adapt.domain import Verdict
 from srsadapt.adapt.store.curation import Curation
 from srsadapt.errors import InputError
 from srsadapt.progress import log
@@ -18,10 +19,15 @@ _STAMP = re.compile(r"([a-z0-9-]+)/(\d{4}-\d\d-\d\dt\d\d:\d\d:\d\d\.\d{6}z)/([0-
 
 class Offer(NamedTuple):
     term: str
-    means: str  # the verdict that `accept` stands for on this row: accept or brand
-    proposal: str
-    alternative_1: str
-    alternative_2: str
+    means: Verdict  # what `accept` stands for on this row: accept or brand
+    proposal: str = ""
+    alternative_1: str = ""
+    alternative_2: str = ""
+
+    @property
+    def wordings(self) -> dict[str, str]:
+        """By the sheet's column."""
+        return {"proposal": self.proposal, "alternative_1": self.alternative_1, "alternative_2": self.alternative_2}
 
 
 class Stamp(NamedTuple):
@@ -37,6 +43,14 @@ class Stamp(NamedTuple):
         found = _STAMP.fullmatch(text.lower())
         return cls(found[1], found[2].upper(), found[3]) if found else None
 
+    def is_of(self, offers: Mapping[str, Offer]) -> bool:
+        """Whether its sheet offered just these, in this order."""
+        return files.digest(_table(offers)) == self.offers
+
+
+def _table(offers: Mapping[str, Offer]) -> str:
+    return to_tsv(("id", *Offer._fields), ((subject_id, *offer) for subject_id, offer in offers.items()))
+
 
 class Exports:
     def __init__(self, curation: Curation) -> None:
@@ -44,7 +58,7 @@ class Exports:
         self._lang = curation.lang.tag.lower()
 
     def record(self, offers: Mapping[str, Offer], time: str) -> Stamp:
-        table = to_tsv(("id", *Offer._fields), ((term_id, *offer) for term_id, offer in offers.items()))
+        table = _table(offers)
         stamp = Stamp(self._lang, time, files.digest(table))
         files.write_atomically(self._folder / f"{stamp.offers}.tsv", table)
         return stamp
@@ -52,7 +66,11 @@ class Exports:
     def offers(self, stamp: Stamp) -> dict[str, Offer]:
         """Empty if the sheet was exported from another copy of the workspace."""
         rows = read_stored(self._folder / f"{stamp.offers}.tsv", ("id", *Offer._fields))
-        return {term_id: Offer(*fields) for term_id, *fields in rows}
+        return {subject_id: Offer(term, Verdict(means), *wordings) for subject_id, term, means, *wordings in rows}
+
+    def is_untouched(self, sha256: str) -> bool:
+        """Whether these bytes are a sheet just as it was exported."""
+        return (self._folder / "blank" / sha256).exists()
 
     def mark_imported(self, sha256: str) -> None:
         """Note that a file with these bytes holds no work that the workspace lacks."""
@@ -62,12 +80,13 @@ class Exports:
         """After an import is taken back, its sheet is the way to import it again."""
         shutil.rmtree(self._folder / "imported", ignore_errors=True)
 
-    def write_sheet(self, wanted: Path, write: Callable[[Path], None], *, replaceable: bool = True) -> Path:
+    def write_sheet(
+        self, wanted: Path, write: Callable[[Path], None], *, replaceable: bool = True, force: bool = False
+    ) -> Path:
         """Write a sheet at `wanted`, or beside it if the file there may hold work that is not yet imported."""
         if wanted.is_dir():
             raise InputError(f"{wanted} is a folder. Give the sheet a file name.")
-        names = (wanted if n == 1 else wanted.with_stem(f"{wanted.stem}-{n}") for n in count(1))
-        path = next(name for name in names if self._is_free(name))
+        path = wanted if force else next(filter(self._is_free, _numbered(wanted)))
         with files.atomic_path(path) as partial:
             write(partial)
             if replaceable:
@@ -79,4 +98,13 @@ class Exports:
     def _is_free(self, path: Path) -> bool:
         if not path.exists():
             return True
-        return path.is_file() and (not path.stat().st_size or any(self._folder.glob(f"*/{files.sha256(path)}")))
+        if not path.is_file():
+            return False
+        sha256 = files.sha256(path)
+        return not path.stat().st_size or self.is_untouched(sha256) or (self._folder / "imported" / sha256).exists()
+
+
+def _numbered(path: Path) -> Iterator[Path]:
+    yield path
+    for number in count(2):
+        yield path.with_stem(f"{path.stem}-{number}")

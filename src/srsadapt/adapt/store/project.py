@@ -1,62 +1,62 @@
 """`project.toml`: the sets, the sources and the policy of one language."""
 
 import tomllib
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping, MutableMapping
 from pathlib import Path
+from typing import Annotated, Any
 
-import tomlkit
+import msgspec
+from msgspec import Meta
 
 from srsadapt import files
+from srsadapt.adapt.domain import BrandPolicy, EvidencePolicy
 from srsadapt.errors import InputError
+from srsadapt.settings import checked
 from srsadapt.tables import decode
 from srsadapt.text import slug
 
-WORKSPACE_FORMAT = 1
-BRAND_POLICIES = ("drop", "generic")
+WORKSPACE_FORMAT = 2
 
 
-@dataclass(frozen=True)
-class SetInfo:
-    source: str  # a catalog name or a path
-    scale: list[float] = field(default_factory=list)
-    measures: str = ""
-    licence: str = ""
-    citation: str = ""
+class SetInfo(msgspec.Struct, frozen=True, kw_only=True):
+    source: Annotated[str, Meta(description="The catalog name or the file that the set came from.")]
+    scale: Annotated[tuple[int | float, ...], Meta(description="Its lowest and highest score, such as [0, 10].")] = ()
+    measures: Annotated[str, Meta(description="similarity or relatedness: what raters are asked.")] = ""
+    licence: Annotated[str, Meta(description="Its licence, for the dataset card.")] = ""
+    citation: Annotated[str, Meta(description="Whom to credit, for the dataset card.")] = ""
 
     def __post_init__(self) -> None:
-        if not all(isinstance(text, str) for text in (self.source, self.measures, self.licence, self.citation)):
-            raise InputError("a set's source, measures, licence and citation are texts in quotes.")
-        is_range = isinstance(self.scale, list) and len(self.scale) == 2
-        if self.scale and not (is_range and all(isinstance(end, int | float) for end in self.scale)):
-            raise InputError(f"a set's scale is two numbers, such as [0, 10], not {self.scale!r}.")
+        if len(self.scale) not in (0, 2):
+            raise InputError(f"a set's scale is two numbers, such as [0, 10], not {list(self.scale)}.")
 
 
-@dataclass(frozen=True)
-class Policy:
-    opinions: int = 1
-    brands: str = "drop"
+class Policy(msgspec.Struct, frozen=True, kw_only=True):
+    opinions: Annotated[int, Meta(ge=1, description="How many reviewers must agree on a term.")] = 1
+    brands: Annotated[BrandPolicy, Meta(description="Drop brands, or put their ingredient in their place.")] = (
+        BrandPolicy.DROP
+    )
+    evidence: Annotated[
+        EvidencePolicy, Meta(description="What validates a term: every kind of evidence, or only an approved name.")
+    ] = EvidencePolicy.ALL
+
+    def changed(self, **given: object) -> "Policy":
+        """With those of the user's options that are not None."""
+        changes = {name: value for name, value in given.items() if value is not None}
+        return checked(Policy, msgspec.structs.asdict(self) | changes, "The policy")
+
+
+class Project(msgspec.Struct, frozen=True, kw_only=True):
+    translators: Annotated[tuple[str, ...], Meta(description="As for --translator.")] = ()
+    terminologies: Annotated[tuple[str, ...], Meta(description="As for --terminology.")] = ()
+    corpora: Annotated[tuple[str, ...], Meta(description="As for --corpus.")] = ()
+    defaults: Annotated[
+        tuple[str, ...], Meta(description="The sources that srsadapt chose. A run succeeds though they do not answer.")
+    ] = ()
+    policy: Annotated[Policy, Meta(description="When a term is settled, and what becomes of brands.")] = Policy()
+    sets: Annotated[dict[str, SetInfo], Meta(description="A table for each pair set, under its name.")] = {}
+    credits: Annotated[dict[str, str], Meta(description="By translator: whose published work it is.")] = {}
 
     def __post_init__(self) -> None:
-        if type(self.opinions) is not int or self.opinions < 1:
-            raise InputError(f"opinions must be a whole number from 1 up, not {self.opinions!r}.")
-        if self.brands not in BRAND_POLICIES:
-            raise InputError(f'brands must be "drop" or "generic", not {self.brands!r}.')
-
-
-@dataclass(frozen=True)
-class Project:
-    translators: list[str] = field(default_factory=list)
-    terminologies: list[str] = field(default_factory=list)
-    corpora: list[str] = field(default_factory=list)
-    policy: Policy = field(default_factory=Policy)
-    sets: dict[str, SetInfo] = field(default_factory=dict)
-    credits: dict[str, str] = field(default_factory=dict)  # for translators that are someone's published work
-
-    def __post_init__(self) -> None:
-        for name in ("translators", "terminologies", "corpora"):
-            value = getattr(self, name)
-            if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
-                raise InputError(f'{name} must be a list of texts, such as ["a", "b"].')
         for name in self.sets:
             if name != set_name(name):
                 raise InputError(f'"{name}" cannot be the name of a set: use letters, digits and hyphens.')
@@ -64,21 +64,69 @@ class Project:
 
 def set_name(name: str) -> str:
     """A set's name, safe as a file name in a release."""
-    safe = "".join(c if c.isalnum() or c in "-_." else "-" for c in name).strip("-.") or "pairs"
+    letters = (letter if letter.isalnum() or letter in "-_." else "-" for letter in name)
+    safe = "".join(letters).strip("-.") or "pairs"
     return f"{safe}-pairs" if slug(safe) == "dropped" else safe
 
 
+def stored_format(path: Path) -> object:
+    return _table(path).get("format")
+
+
 def read_project(path: Path) -> Project:
+    fields = _table(path)
+    files.check_format(path, fields.pop("format", None), WORKSPACE_FORMAT)
     try:
-        fields = tomllib.loads(decode(path.read_bytes(), path))
-        files.check_format(path, fields.pop("format", None), WORKSPACE_FORMAT)
-        policy = Policy(**fields.pop("policy", {}))
-        sets = {name: SetInfo(**info) for name, info in fields.pop("sets", {}).items()}
-        return Project(**fields, policy=policy, sets=sets)
-    except (tomllib.TOMLDecodeError, TypeError, AttributeError, InputError) as error:
-        problem = str(error).rpartition("__init__() ")[2].replace("keyword argument", "setting")
-        raise InputError(problem if str(path) in problem else f"{path}: {problem}") from None
+        if isinstance(fields.get("sets"), dict):
+            fields["sets"] = {name: checked(SetInfo, info, f"[sets.{name}]") for name, info in fields["sets"].items()}
+        return checked(Project, fields, "the file")
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def write_project(path: Path, project: Project) -> None:
-    files.write_atomically(path, tomlkit.dumps({"format": WORKSPACE_FORMAT, **asdict(project)}))
+    """Only what changed is touched, so that the user's comments and layout stay."""
+    import tomlkit
+
+    document = tomlkit.parse(_text(path)) if path.exists() else tomlkit.document()
+    _update(document, {"format": WORKSPACE_FORMAT, **msgspec.json.decode(msgspec.json.encode(project))})
+    files.write_atomically(path, tomlkit.dumps(document))
+
+
+def _text(path: Path) -> str:
+    return decode(path.read_bytes(), path).replace("\r\n", "\n")
+
+
+def _table(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _update(table: MutableMapping[str, Any], wanted: Mapping[str, Any]) -> None:
+    for key in [key for key in table if key not in wanted]:
+        del table[key]
+    for key, value in wanted.items():
+        if key in table and table[key] == value:
+            continue
+        if key in table and isinstance(value, dict):
+            _update(table[key], value)
+        elif isinstance(table.get(key), list):
+            _update_list(table[key], value)
+        else:
+            table[key] = value
+
+
+def _update_list(items: list[Any], wanted: list[Any]) -> None:
+    """Item by item, as each may have a comment beside it."""
+    for position, value in enumerate(wanted):
+        if value in items[position:]:
+            while items[position] != value:
+                del items[position]
+        elif position < len(items) and items[position] not in wanted:
+            items[position] = value
+        else:
+            items.insert(position, value)
+    while len(items) > len(wanted):
+        items.pop()

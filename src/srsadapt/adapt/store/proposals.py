@@ -18,7 +18,10 @@ class Proposal(NamedTuple):
     date: str
 
 
-Answer = tuple[str, str, str]  # id, asked, translation
+class Reply(NamedTuple):
+    id: str
+    asked: str
+    translation: str
 
 
 class Proposals:
@@ -26,37 +29,46 @@ class Proposals:
         self._path = curation.folder / "proposals.tsv"
         self._rows: dict[tuple[str, str, str], Proposal] = {}
         for row in map(Proposal._make, read_stored(self._path, Proposal._fields, may_be_torn=True)):
-            self._rows.setdefault(row[:3], row)
+            if row.translation:  # an empty answer is none, so the term is asked again
+                self._rows.setdefault((row.id, row.translator, row.asked), row)
 
     def has(self, term_id: str, translator: str, asked: str) -> bool:
         return (term_id, translator, asked) in self._rows
 
-    def by_term(self, translators: Sequence[str]) -> dict[str, list[Proposal]]:
-        """Each term's proposals: those of `translators` in that order, then those of translators used before."""
-        rank = {name: position for position, name in enumerate(translators)}
-        found = defaultdict(list)
-        for row in sorted(self._rows.values(), key=lambda row: (rank.get(row.translator, len(rank)), row.translator)):
-            if row.translation:
-                found[row.id].append(row)
-        return found
+    def translators(self) -> list[str]:
+        """All that ever gave an answer, those that were replaced since too."""
+        return sorted({row.translator for row in self._rows.values()})
 
-    def append(self, translator: str, answers: Iterable[Answer]) -> None:
+    def by_term(self, translators: Sequence[str]) -> dict[str, list[Proposal]]:
+        """Each term's proposals by these translators, in their order."""
+        rank = {name: position for position, name in enumerate(dict.fromkeys(translators))}
+        chosen = [row for row in self._rows.values() if row.translator in rank]
+        found = defaultdict(list)
+        for row in sorted(chosen, key=lambda row: (rank[row.translator], row.asked)):
+            found[row.id].append(row)
+        return dict(found)
+
+    def append(self, translator: str, replies: Iterable[Reply]) -> None:
         """Store a service's answers one by one, so that a kill or a failure costs none of them."""
         self._save()  # drops a line that a kill tore
         today = datetime.date.today().isoformat()
         with self._path.open("ab") as file:
-            for term_id, asked, translation in answers:
-                row = self._rows[term_id, translator, asked] = Proposal(term_id, translator, asked, translation, today)
+            for term_id, asked, translation in replies:
+                row = Proposal(term_id, translator, asked, translation, today)
+                self._rows[term_id, translator, asked] = row
                 file.write(delimited([row]).encode())
                 file.flush()
 
-    def replace(self, translator: str, answers: Iterable[Answer]) -> None:
-        """Store a file's answers in place of those it gave before: the user may have edited it."""
-        before, today = self._rows, datetime.date.today().isoformat()
-        self._rows = {key: row for key, row in before.items() if row.translator != translator}
-        for term_id, asked, translation in answers:
-            old = before.get(key := (term_id, translator, asked))
-            self._rows[key] = old if old and old.translation == translation else Proposal(*key, translation, today)
+    def replace(self, translator: str, replies: Iterable[Reply]) -> None:
+        """Store a translator's answers in place of all that it gave before. If it fails, those stay."""
+        today = datetime.date.today().isoformat()
+        rows = {key: row for key, row in self._rows.items() if row.translator != translator}
+        for term_id, asked, translation in replies:
+            key = (term_id, translator, asked)
+            earlier = self._rows.get(key)
+            is_unchanged = earlier and earlier.translation == translation
+            rows[key] = self._rows[key] if is_unchanged else Proposal(term_id, translator, asked, translation, today)
+        self._rows = rows
         self._save()
 
     def _save(self) -> None:

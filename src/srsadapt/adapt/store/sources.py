@@ -1,6 +1,7 @@
 """The English pairs as they were taken in, and the terms that they share."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from srsadapt import files
@@ -47,7 +48,8 @@ class Sources:
         for source in self.pairs:
             first, second = source.terms
             first.uses += 1
-            second.uses += second is not first
+            if second is not first:
+                second.uses += 1
 
     def _term(self, side: Side) -> Term:
         if side not in self._by_side:
@@ -56,17 +58,25 @@ class Sources:
         return self._by_side[side]
 
 
+def source_path(curation: Curation, name: str) -> Path:
+    return curation.folder / "sources" / f"{name}.tsv"
+
+
 def read_source(curation: Curation, name: str) -> tuple[Pair, ...]:
-    path = curation.folder / "sources" / f"{name}.tsv"
+    path = source_path(curation, name)
     if not path.is_file():
         raise InputError(f"{path} is missing. Run `srsadapt translate --lang {curation.lang.tag}` to make it again.")
-    return tuple(
-        Pair(row, Side(term1, cui1, type1), Side(term2, cui2, type2), float(score), float(stdev) if stdev else None)
-        for row, (term1, term2, score, stdev, cui1, cui2, type1, type2) in enumerate(read_stored(path, _COLUMNS), 1)
-    )
+    pairs = []
+    for row, (term1, term2, score, stdev, cui1, cui2, type1, type2) in enumerate(read_stored(path, _COLUMNS), 1):
+        first, second = Side(term1, cui1, type1), Side(term2, cui2, type2)
+        pairs.append(Pair(row, first, second, float(score), float(stdev) if stdev else None))
+    return tuple(pairs)
 
 
 def write_sources(curation: Curation, sources: Sources) -> None:
     for name, pairs in sources.sets.items():
-        rows = ((a.text, b.text, score, stdev, a.cui, b.cui, a.type, b.type) for _, a, b, score, stdev in pairs)
-        files.write_atomically(curation.folder / "sources" / f"{name}.tsv", to_tsv(_COLUMNS, rows))
+        rows = (
+            (first.text, second.text, score, stdev, first.cui, second.cui, first.type, second.type)
+            for _, first, second, score, stdev in pairs
+        )
+        files.write_atomically(source_path(curation, name), to_tsv(_COLUMNS, rows))

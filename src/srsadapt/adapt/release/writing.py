@@ -1,0 +1,101 @@
+"""Putting a release's files in place, and never over a labelled release or someone's edits."""
+
+import hashlib
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from srsadapt import files, outputs
+from srsadapt.adapt.store.curation import Curation
+from srsadapt.adapt.store.project import set_name
+from srsadapt.errors import InputError
+from srsadapt.pairs.manifest import MANIFEST_NAME, Manifest, read_manifest
+from srsadapt.progress import log
+
+_CHECKSUMS = "SHA256SUMS"
+_GIT_ATTRIBUTES = "# The checksums are of these very bytes, so git must not change the line ends.\n* -text\n"
+
+
+def choose_version(folder: Path, label: str | None, digest: str, *, force: bool) -> str:
+    """The digest of the data, after a label if there is one. A label stands for one set of data, for good."""
+    earlier = read_manifest(folder)
+    earlier_label, earlier_digest = _parts(earlier.version) if earlier else ("", "")
+    if not label and earlier_digest == digest:
+        label = earlier_label
+    if not force:
+        if earlier_label and not label:
+            raise _label_taken(folder, earlier_label)
+        for place in (folder, _archive(folder, label or "")):
+            held = read_manifest(place)
+            held_label, held_digest = _parts(held.version) if held else ("", "")
+            if label and held_label == label and held_digest != digest:
+                raise _label_taken(place, label)
+    return f"{label}+{digest}" if label else digest
+
+
+def write_release(curation: Curation, folder: Path, manifest: Manifest, data: dict[str, str], *, force: bool) -> None:
+    """The manifest goes last. Until then, readers find that a changed file does not match the old checksums."""
+    earlier = read_manifest(folder)
+    sums = {name: _sha256(text) for name, text in sorted(data.items())}
+    contents = data | {_CHECKSUMS: _listing(sums), MANIFEST_NAME: files.to_json(asdict(replace(manifest, sha256=sums)))}
+    earlier_sums = earlier.sha256 | {_CHECKSUMS: _sha256(_listing(earlier.sha256))} if earlier else {}
+    dropped = [name for name in earlier_sums if name not in contents and _lies_in(folder, name)]
+
+    # A killed run leaves new files under the old manifest, so their digests are noted first.
+    notes = curation.folder / "exports" / "releasing.txt"
+    noted = notes.read_text("ascii").split() if notes.exists() else []
+    for name in [*data, _CHECKSUMS, *dropped]:
+        ours = {earlier_sums.get(name), _sha256(contents.get(name, "")), *noted}
+        outputs.claim_by_digest(folder / name, ours, outputs.Output.RELEASE, force=force)
+    if earlier and earlier.version != manifest.version and not force:
+        _keep_labelled(folder, earlier)
+
+    for leftover in folder.rglob(".partial-*"):
+        leftover.unlink()
+    files.write_atomically(notes, "\n".join([*noted, *map(_sha256, contents.values())]))
+    attributes = {} if (folder / ".gitattributes").exists() else {".gitattributes": _GIT_ATTRIBUTES}
+    files.write_together({folder / name: text for name, text in (attributes | contents).items()})
+    for name in dropped:
+        (folder / name).unlink(missing_ok=True)
+    notes.unlink()
+
+
+def _keep_labelled(folder: Path, earlier: Manifest) -> None:
+    """A labelled release that a newer label follows is copied aside first, its manifest last."""
+    label, _ = _parts(earlier.version)
+    archive = _archive(folder, label)
+    if not label or read_manifest(archive) == earlier:
+        return
+    if read_manifest(archive):
+        raise outputs.refusal(archive / MANIFEST_NAME, outputs.Output.RELEASE)
+    names = [name for name in (*earlier.sha256, _CHECKSUMS, MANIFEST_NAME) if _lies_in(folder, name)]
+    files.write_together({archive / name: (folder / name).read_bytes() for name in names})
+    log.info("Version %s is kept in %s.", label, archive)
+
+
+def _label_taken(folder: Path, label: str) -> InputError:
+    return InputError(
+        f"{folder} holds version {label}, and the data has changed since. Nothing was released. "
+        "Give a new label with --version, and that one is kept too; or replace it with --force."
+    )
+
+
+def _archive(folder: Path, label: str) -> Path:
+    return folder / "earlier" / set_name(label)
+
+
+def _parts(version: str) -> tuple[str, str]:
+    label, _, digest = version.rpartition("+")
+    return label, digest
+
+
+def _lies_in(folder: Path, name: str) -> bool:
+    """A manifest is a file like any other, and may name a path that leads elsewhere."""
+    return (folder / name).is_file() and (folder / name).resolve().is_relative_to(folder.resolve())
+
+
+def _listing(sums: dict[str, str]) -> str:
+    return "".join(f"{digest}  {name}\n" for name, digest in sums.items())
+
+
+def _sha256(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

@@ -1,0 +1,119 @@
+"""Whether a sheet's letters came back as they were typed.
+
+A spreadsheet that saves CSV in a code page leaves no word of which. So each row carries some known letters of its
+language. They tell the code page, and if they come back changed, what was typed beside them is not trusted.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from anyascii import anyascii
+
+from srsadapt import files
+from srsadapt.adapt.review.alphabet import is_in_alphabet
+from srsadapt.adapt.review.errors import BadRow
+from srsadapt.languages import Language, profile_of
+from srsadapt.tables import Row
+from srsadapt.tables.encoding import code_pages_of, encoding_of, is_unicode
+from srsadapt.tables.reading import is_workbook
+from srsadapt.text import clean
+
+SAVE_AGAIN = "save the sheet as .xlsx or CSV UTF-8"
+_KNOWN_LETTERS = 8
+
+
+def known_letters(lang: Language) -> str:
+    """The cell that each row carries. Its digest lets any later version check it, whatever the profile then says."""
+    profile = profile_of(lang)
+    letters = [letter for letter in profile.letters or lang.own_name if not letter.isascii() and letter.isalpha()]
+    for code_page in profile.code_pages:
+        letters = [letter for letter in letters if letter.encode(code_page, "ignore")]
+    sample = "".join(letters[-_KNOWN_LETTERS:]) or "é"
+    return f"{sample}/{_digest(sample)}"
+
+
+def _digest(sample: str) -> str:
+    return files.digest(sample, length=4)
+
+
+def sheet_encoding(data: bytes, path: Path, lang: Language) -> str:
+    """A workbook is in Unicode as surely as a file that is marked so."""
+    if is_workbook(data):
+        return "utf-8-sig"
+    known = known_letters(lang)
+    code_pages = code_pages_of(lang)
+    showing_them = [page for page in code_pages if known.encode(page, "xmlcharrefreplace") in data]
+    return encoding_of(data, path, showing_them or code_pages)
+
+
+def is_damaged_copy(cell: str, exported: str) -> bool:
+    """Whether `cell` is what a spreadsheet makes of `exported`: UTF-8 read as Western, or letters that it lacked."""
+    if cell == clean(exported.encode().decode("cp1252", "ignore")):
+        return True
+    if len(cell) != len(exported):
+        return False
+    for ours, theirs in zip(exported, cell, strict=True):
+        stand_ins = () if ours.isascii() else ("?", "\ufffd", anyascii(ours))
+        if theirs != ours and theirs not in stand_ins:
+            return False
+    return True
+
+
+class LetterCheck:
+    """Refuses what was typed on a row, if its letters cannot be trusted."""
+
+    def __init__(self, lang: Language, encoding: str, typed: Sequence[str], *, has_known_words: bool) -> None:
+        """Weigh the sheet as a whole, for the rows that carry no known letters.
+
+        Args:
+            lang: The sheet's language.
+            encoding: What it was read in.
+            typed: All that the reviewer typed in it.
+            has_known_words: Whether exported words with letters beyond ASCII came back whole.
+        """
+        self._lang, self._encoding = lang, encoding
+        self._typed = [text for text in typed if not text.isascii()]
+        self._has_known_words = has_known_words
+        self._rival = None if has_known_words else self._rival_code_page()
+
+    def check(self, row: Row, column: str) -> None:
+        problem = self._problem(row, row[column], is_wording=column != "note")
+        if problem:
+            raise BadRow(f'{column} "{row[column][:100]}" {problem}')
+
+    def _problem(self, row: Row, text: str, *, is_wording: bool) -> str:
+        if row["letters"]:
+            sample, _, digest = row["letters"].rpartition("/")
+            # A wording may have lost its accents without a trace. A note of plain English has lost nothing.
+            is_at_risk = is_wording or "?" in text or not text.isascii()
+            if text and is_at_risk and _digest(sample) != digest:
+                return f"may be garbled, as this row's known letters did not survive saving. Check it, and {SAVE_AGAIN}"
+            return ""
+        if text.isascii() or self._has_known_words:
+            return ""
+        if self._rival:
+            other = self._read_as(self._rival, text)
+            if other != text:
+                return f'could as well be "{other}", as the file does not tell its encoding. Please {SAVE_AGAIN}'
+        elif not is_unicode(self._encoding) and not is_in_alphabet(text, self._lang):
+            return f"has letters that {self._lang.name} does not, so it may be garbled. Please {SAVE_AGAIN}"
+        return ""
+
+    def _rival_code_page(self) -> str | None:
+        """Another code page in which all that was typed would be in the language's alphabet too."""
+        if is_unicode(self._encoding) and (self._encoding != "utf-8" or self._reads_well(self._typed)):
+            return None
+        for code_page in code_pages_of(self._lang):
+            reading = [self._read_as(code_page, text) for text in self._typed]
+            if reading != self._typed and self._reads_well(reading):
+                return code_page
+        return None
+
+    def _reads_well(self, texts: Sequence[str]) -> bool:
+        return all(text and is_in_alphabet(text, self._lang) for text in texts)
+
+    def _read_as(self, code_page: str, text: str) -> str:
+        with suppress(UnicodeError):
+            return text.encode(self._encoding).decode(code_page)
+        return ""
