@@ -10,7 +10,7 @@ knows what the sets share.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +23,7 @@ RESAMPLES = 1_000
 LEVEL = 0.95
 POWER = 0.8
 FEWEST_PAIRS = 10
-_CELLS_AT_ONCE = 200_000
+_CELLS_AT_ONCE = 300_000
 _STREAM_BITS = 18
 _SMALL_SET = 50
 
@@ -104,9 +104,7 @@ def distinct_pairs(terms: np.ndarray) -> np.ndarray:
 
 def resample(cosines: np.ndarray, scores: np.ndarray, terms: np.ndarray, seed: int) -> Resampled:
     """`cosines` has a row for each model. `terms` has two whole numbers for each pair, which name its terms."""
-    # Each term and each pair reads its weights from one random stream, starting at a place that its number gives.
-    stream = np.random.default_rng(seed).standard_exponential(2**_STREAM_BITS + RESAMPLES, np.float32)
-    weights_from = sliding_window_view(stream, RESAMPLES)
+    weights_from = _weights(seed, RESAMPLES)
     pair_numbers = _pair_numbers(terms)
 
     def correlations_under(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -136,6 +134,13 @@ def pool(sets: Sequence[Resampled]) -> Resampled:
         by_term=np.average([resampled.by_term for resampled in sets], axis=0, weights=sizes),
         terms=np.concatenate([resampled.terms for resampled in sets]),
     )
+
+
+@lru_cache(maxsize=1)
+def _weights(seed: int, resamples: int) -> np.ndarray:
+    """Rows of weights, of which a term's or a pair's number picks one. They are windows on one random stream."""
+    stream = np.random.default_rng(seed).standard_exponential(2**_STREAM_BITS + resamples, np.float32)
+    return sliding_window_view(stream, resamples)
 
 
 def _pair_numbers(terms: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ import numpy as np
 from srsadapt.stats.student import two_sided_p
 
 FEWEST_PAIRS = 3
+_WORTH_A_LOOP = 200  # columns: `cumsum` goes down one at a time, and a loop over the rows adds them all at once
 
 
 class Measure(StrEnum):
@@ -58,7 +59,7 @@ def weighted_correlations(xs: np.ndarray, y: np.ndarray, weights: np.ndarray) ->
         x_spread = np.einsum("ij,ij,ij->j", x_ranks, x_ranks, weights)
         spearman = np.einsum("ij,ij->j", x_ranks, weighted_ranks) / np.sqrt(x_spread * y_spread)
         x = _standardised(x)
-        x_mean, y_mean, xx_mean, yy_mean, xy_mean = np.stack([x, y, x * x, y * y, x * y]) @ weights
+        x_mean, y_mean, xx_mean, yy_mean, xy_mean = np.array([x, y, x * x, y * y, x * y], weights.dtype) @ weights
         pearson = (xy_mean - x_mean * y_mean) / np.sqrt((xx_mean - x_mean**2) * (yy_mean - y_mean**2))
         results.append((pearson, spearman))
     return np.asarray(np.clip(results, -1, 1))
@@ -70,13 +71,20 @@ def _standardised(values: np.ndarray) -> np.ndarray:
 
 
 def _centred_ranks(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Mid-ranks from -1/2 to 1/2, as if each value were repeated in proportion to its weight."""
+    """Mid-ranks from -1 to 1, as if each value were repeated in proportion to its weight."""
     order = np.argsort(values, kind="stable")
     below = np.zeros((len(values) + 1, weights.shape[1]), weights.dtype)
-    np.cumsum(weights[order], axis=0, out=below[1:])
+    if weights.shape[1] < _WORTH_A_LOOP:
+        np.cumsum(weights[order], axis=0, out=below[1:])
+    else:
+        for row, before, after in zip(order.tolist(), below, below[1:], strict=False):
+            np.add(before, weights[row], out=after)
     first = np.searchsorted(values[order], values, side="left")
     last = np.searchsorted(values[order], values, side="right")
-    return np.asarray((below[first] + below[last] - 1) / 2)
+    ranks: np.ndarray = below[first]
+    ranks += below[last]
+    ranks -= 1
+    return ranks
 
 
 def fisher_z(r: np.ndarray | float) -> np.ndarray:

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import IO
 
@@ -89,7 +90,7 @@ class TextVectors(WordModel):
                 rows[-1] += file.readline(MAX_ROW_BYTES)
             if len(rows[-1]) >= MAX_ROW_BYTES:
                 raise self.damaged("a row is over the limit of 4 MB")
-            rows = [row for row in rows if not row.isspace()]
+            rows = list(filterfalse(bytes.isspace, rows))
             if rows:
                 yield rows
 
