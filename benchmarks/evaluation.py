@@ -1,4 +1,4 @@
-"""`benchmark` and `coherence` against gensim and fastText, whole process against whole process."""
+"""`benchmark` and `coherence` against gensim and fastText, whole process against whole process; and the report."""
 
 import random
 import struct
@@ -6,37 +6,38 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from harness import SCRATCH, made, python, run_chosen, speed_header, speed_row, srsadapt
+from harness import DATA, SCRATCH, header, made, python, row, run_chosen, speed_header, speed_row, srsadapt
 
 from srsadapt.pairs import DEFAULT_SETS, load_all
 from srsadapt.text import words
 
 DIM = 300
+MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SETS = load_all(DEFAULT_SETS)
 
 
 def vocabulary(size: int) -> list[str]:
     """Invented words, with the sets' own scattered among the first 200,000: gensim looks no further than 300,000."""
-    chance = random.Random(size)
+    rng = random.Random(size)
     real = sorted({word for pairs in SETS for pair in pairs.pairs for side in pair.sides for word in words(side.text)})
-    found = [f"{''.join(chance.choices('abcdeéilmnoprstu', k=chance.randint(2, 6)))}{n:x}" for n in range(size)]
-    for place, word in zip(chance.sample(range(min(size, 200_000)), len(real)), real, strict=True):
+    found = [f"{''.join(rng.choices('abcdeéilmnoprstu', k=rng.randint(2, 6)))}{n:x}" for n in range(size)]
+    for place, word in zip(rng.sample(range(min(size, 200_000)), len(real)), real, strict=True):
         found[place] = word
     return list(dict.fromkeys(found))
 
 
 def write_word2vec(size: int, binary: bool, path: Path) -> None:
-    chance, keys = np.random.default_rng(0), vocabulary(size)
-    numbers = np.array([b"%.5g" % value for value in chance.normal(0, 0.25, 1 << 16)], object)
+    rng, keys = np.random.default_rng(0), vocabulary(size)
+    numbers = np.array([b"%.5g" % value for value in rng.normal(0, 0.25, 1 << 16)], object)
     with path.open("wb") as file:
         file.write(b"%d %d\n" % (len(keys), DIM))
         for key in keys:
-            vector = chance.standard_normal(DIM, "f4").tobytes() if binary else b" ".join(chance.choice(numbers, DIM))
+            vector = rng.standard_normal(DIM, "f4").tobytes() if binary else b" ".join(rng.choice(numbers, DIM))
             file.write(b"%b %b\n" % (key.encode(), vector))
 
 
 def write_fasttext(path: Path) -> None:
-    chance, keys, buckets = np.random.default_rng(0), vocabulary(200_000), 2_000_000
+    rng, keys, buckets = np.random.default_rng(0), vocabulary(200_000), 2_000_000
     with path.open("wb") as file:
         file.write(struct.pack("<14id", 793712314, 12, DIM, 5, 5, 5, 5, 1, 2, 2, buckets, 3, 6, 100, 1e-4))
         file.write(struct.pack("<iiiqq", len(keys), len(keys), 0, 10**9, -1))
@@ -44,7 +45,7 @@ def write_fasttext(path: Path) -> None:
         for rows in (len(keys) + buckets, len(keys)):
             file.write(struct.pack("<?qq", False, rows, DIM))
             for start in range(0, rows, 50_000):
-                file.write(chance.standard_normal((min(50_000, rows - start), DIM), "f4").tobytes())
+                file.write(rng.standard_normal((min(50_000, rows - start), DIM), "f4").tobytes())
 
 
 def pair_files() -> list[str]:
@@ -100,6 +101,22 @@ def coherence() -> None:
     speed_row("`coherence`, 5,000 drugs in a 200,000 × 300 `.vec`", "gensim load + `most_similar`", peer, ours)
 
 
+def report() -> None:
+    """Two models of Spanish medical text, one of novels, and a MiniLM, which must be in the hub's cache."""
+    trainings = {
+        "es-cases.vec": ("es-biomedical-cases-trials.txt.xz", 100),
+        "es-labels.vec": ("es-biomedical-invima-drug-labels.txt.xz", 100),
+        "es-novels.vec": ("es-general-eltec-novels.txt.xz", 50),
+    }
+    for name, (corpus, dim) in trainings.items():
+        if not (SCRATCH / name).exists():
+            srsadapt("train", DATA / "corpora" / corpus, "-o", SCRATCH / name, "--dim", dim, "--epochs", 2)
+    models = [*(SCRATCH / name for name in trainings), f"hf:{MINILM}"]
+    run = srsadapt("benchmark", *models, "--lang", "es", "--report", SCRATCH / "report.html", "--force")
+    header("Work", "Time", "Memory")
+    row("`benchmark --report`, three static models and a MiniLM", f"{run.seconds:.1f} s", f"{run.megabytes:,.0f} MB")
+
+
 if __name__ == "__main__":
     speed_header()
-    run_chosen([text, large_text, binary, fasttext, coherence])
+    run_chosen([text, large_text, binary, fasttext, coherence, report])

@@ -12,6 +12,7 @@ from support import cli, write, write_vec
 
 import srsadapt
 from srsadapt.evaluate.ranking import rank
+from srsadapt.pairs import PairSet
 from srsadapt.stats import bootstrap
 from srsadapt.stats.correlation import Measure
 from srsadapt.stats.group_means import share_interval
@@ -172,3 +173,9 @@ def test_csv_is_one_table_of_numbers(files):
     assert pairs.cosine.tolist() == pytest.approx(result.pairs_frame().cosine.tolist(), nan_ok=True)
     assert len(pairs) == 2 * 220 and pairs.missing.notna().equals(pairs.cosine.isna())
     assert "good.vec is best" in result._repr_html_()
+
+
+def test_with_nothing_to_score_there_is_no_verdict():
+    result = srsadapt.benchmark({"foreign": {"x": [1, 2]}, "empty": lambda texts: np.zeros((len(texts), 2))}, SETS)
+    assert result.overall.verdict.startswith("No verdict") and result.overall.best is None
+    assert "No verdict" in srsadapt.benchmark(MODELS, PairSet("draft", ())).overall.verdict

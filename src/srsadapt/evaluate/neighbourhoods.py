@@ -181,10 +181,7 @@ def _coherence_of(model: Model, names: list[str], case: Case | str, lang: str) -
     keys = nearest(model.vocabulary, np.array(list(drugs.values())), list(drugs), casing, max(COHERENCE_SIZES)).keys
     sizes = [k for k in COHERENCE_SIZES if None not in keys[:, k - 1]]
     if not sizes:
-        raise _NoScore(
-            f"{model.name} has too few words for {COHERENCE_SIZES[0]} neighbours. Train it on "
-            "more text, or with a lower --min-count."
-        )
+        raise _NoScore(f"{model.name} has too few words for {COHERENCE_SIZES[0]} neighbours. Train it on more text.")
     listed = {casing.form(key) for key in drugs}
     is_drug = np.array([[key is not None and casing.form(key) in listed for key in row] for row in keys])
     return [CoherenceScore(model.name, k, float(is_drug[:, :k].mean()), len(drugs), len(names)) for k in sizes]

@@ -126,7 +126,9 @@ def _score_drawn(
 ) -> tuple[list[OutlierScore], list[str]]:
     notes = _too_small(draw.shared)
     if not groups:
-        advice = "Check --lang, or give lists in the models' language with --drugs FILE and --outliers FILE."
+        advice = "Check --lang, or give a list in the models' language with --drugs FILE."
+        if len(draw.shared.drugs) >= FEWEST_DRUGS:
+            advice = "Check --lang, or give a list in the models' language to `srsadapt outliers --outliers FILE`."
         raise InputError(f"{' '.join(notes)}\n{advice}")
     scores = []
     for name in (model.name for model in models):

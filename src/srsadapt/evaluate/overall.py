@@ -12,6 +12,8 @@ from srsadapt.evaluate.set_scoring import SetComparison
 from srsadapt.stats import bootstrap
 from srsadapt.stats.correlation import Measure
 
+_NEGLIGIBLE = 0.001
+
 
 def overall(sets: Sequence[SetComparison], set_apart: Mapping[str, Weakness], signature: str) -> Overall:
     coverage = _coverage(sets)
@@ -74,8 +76,8 @@ def _verdict(standings: Sequence[Standing], unplaced: Sequence[Standing], where:
         return leader.model, f"{leader.model} is best, with {score}: {gap} ahead of {runner_up}, beyond chance."
     rival = next(name for name, lead in leads.items() if not lead.significant)
     lead = leads[rival]
-    if lead.detectable < 1e-6:
-        return None, f"No clear winner: {leader.model} and {rival} put the pairs in the same order."
+    if lead.detectable < _NEGLIGIBLE:
+        return None, f"No clear winner: {leader.model} and {rival} rank the pairs alike."
     return None, (
         f"No clear winner: {leader.model} leads {rival} by {_amount(lead.difference)} on {where}, "
         f"and it takes a difference of about {_amount(lead.detectable)} for these pairs to show it."
@@ -83,6 +85,8 @@ def _verdict(standings: Sequence[Standing], unplaced: Sequence[Standing], where:
 
 
 def _amount(difference: float) -> str:
+    if difference < _NEGLIGIBLE:
+        return f"less than {_NEGLIGIBLE}"
     return f"{difference:.2f}" if difference >= 0.01 else f"{difference:.3f}"
 
 
