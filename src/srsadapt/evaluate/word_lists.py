@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import TypeAlias
 
-from srsadapt import files
+from srsadapt import catalog, files
 from srsadapt.errors import SourceError
 from srsadapt.languages import language
 from srsadapt.pairs import workspace_language
@@ -35,14 +36,19 @@ def language_for(models: Sequence[Model], lang: str | None, workspace: files.Pat
 def drug_list(drugs: Names | None, lang: str) -> list[str]:
     if drugs is not None:
         return names_from(drugs)
-    from srsadapt.terminology import medicine_names
-
+    sources = [entry.sha256 for entry in catalog.entries().values()]
     try:
-        names = medicine_names(language(lang))
+        names = files.cached("medicines", (lang, sources), partial(_medicines, lang))
     except SourceError as error:
         raise SourceError(f"{error}\nOr give a list of your own with --drugs FILE.") from None
     log.info("The drugs are the %s medicines listed for %s.", f"{len(names):,}", language(lang).name)
     return names
+
+
+def _medicines(lang: str) -> list[str]:
+    from srsadapt.terminology import medicine_names
+
+    return medicine_names(language(lang))
 
 
 def curated_outliers(lang: str) -> list[str]:

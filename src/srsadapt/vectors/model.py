@@ -72,7 +72,7 @@ class Model(ABC):
             A row for each term. A term that the model does not know has a row of zeros.
 
         Example:
-            >>> from srsadapt import load_model
+            >>> from srsadapt.vectors import load_model
             >>> load_model({"heart": [2, 0], "attack": [0, 4]}).embed(["Heart attack", "gout"]).tolist()
             [[1.0, 2.0], [0.0, 0.0]]
         """
