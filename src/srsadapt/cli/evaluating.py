@@ -95,9 +95,7 @@ def rank(
     as_json: Json = False,
 ) -> None:
     """Compare models from their saved results, without the models."""
-    from srsadapt.evaluate import ranking
-
-    _show_benchmark(ranking.rank(results, details=details, seed=seed), format, as_json)
+    _show_benchmark(srsadapt.rank(results, details=details, seed=seed), format, as_json)
 
 
 def _show_benchmark(result: "Benchmark", format: str, as_json: bool) -> None:
