@@ -44,6 +44,7 @@ class RunOptions:
     brands: str | None = None
     opinions: int | None = None
     evidence: str | None = None
+    spot_checks: int | None = None
 
 
 class OpenTranslator(NamedTuple):
@@ -70,7 +71,12 @@ class Plan:
             translators=translators or earlier.translators,
             terminologies=terminologies or earlier.terminologies,
             corpora=corpora or earlier.corpora,
-            policy=earlier.policy.changed(brands=options.brands, opinions=options.opinions, evidence=options.evidence),
+            policy=earlier.policy.changed(
+                brands=options.brands,
+                opinions=options.opinions,
+                evidence=options.evidence,
+                spot_checks=options.spot_checks,
+            ),
             sets=sets,
         )
         remembered = {*project.translators, *project.terminologies} - self._given

@@ -66,6 +66,7 @@ def translate(
     brands: str | None = None,
     opinions: int | None = None,
     evidence: str | None = None,
+    spot_checks: int | None = None,
     workspace: files.PathLike = ".",
 ) -> Translation:
     """Translate and check every term, and write the review sheet. Options left out are those of the last run.
@@ -79,6 +80,7 @@ def translate(
         brands: "drop", or "generic" to put a brand's ingredient in its place.
         opinions: How many reviewers must agree on a term.
         evidence: "all", or "strict" to let only an approved name validate a term.
+        spot_checks: How many validated terms to mix into the sheets, unmarked, to measure their error rate.
         workspace: The folder that holds `curation/`.
 
     Returns:
@@ -95,6 +97,7 @@ def translate(
         brands=brands,
         opinions=opinions,
         evidence=evidence,
+        spot_checks=spot_checks,
     )
     return _run(Curation(workspace, lang), options, call_translators=True)
 

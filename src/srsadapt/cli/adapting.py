@@ -55,6 +55,9 @@ def translate(
         Literal["all", "strict"] | None,
         typer.Option(help="With strict, only an approved name of the concept validates a term. At first all."),
     ] = None,
+    spot_checks: Annotated[
+        int | None, typer.Option(min=0, help="Mix so many validated terms into the sheets, to measure their errors.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Translate pair sets, check each term, and write a review sheet.
@@ -70,6 +73,7 @@ def translate(
         brands=brands,
         opinions=opinions,
         evidence=evidence,
+        spot_checks=spot_checks,
         workspace=context.obj,
     )
     _show_translation(result, context.obj, as_json)

@@ -3,15 +3,19 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from http import HTTPStatus
 
 from srsadapt import files, net
-from srsadapt.languages import Language
+from srsadapt.errors import SourceError
+from srsadapt.languages import Language, language, profile_of
 from srsadapt.parallel import batches
-from srsadapt.terminology.model import Concept, Lexicon, Name, Query
+from srsadapt.term_types import TermType
+from srsadapt.terminology.model import Concept, Doubt, Lexicon, Name, Query, regional_names
 from srsadapt.text import clean, match_key
 
 _CUIS_PER_QUERY = 200
 _CACHE_SECONDS = 7 * 24 * 3600
+_WANTS_CONTACT = "Wikidata answered HTTP 403. It wants to know who is calling: put your e-mail in SRSADAPT_CONTACT"
 # Only checked CUIs and language codes go into the query, never a term.
 _QUERY = """
 SELECT ?cui ?item ?role ?name WHERE {{
@@ -33,7 +37,8 @@ class Wikidata:
 
     def __init__(self, lang: Language) -> None:
         self.lexicon = Lexicon()
-        self._lang = lang
+        code = profile_of(lang).services.wikidata
+        self._lang = language(code) if code else lang
         self._url = net.service_url(os.environ.get("SRSADAPT_WIKIDATA_URL") or "https://query.wikidata.org/sparql")
         self._client = net.Client(seconds=65)  # the service itself stops a query at 60
         self._known: dict[str, list[Concept]] = {"": []}
@@ -43,7 +48,8 @@ class Wikidata:
         for query in queries:
             by_cui[query.cui].append(query)
         for cuis in batches(sorted(by_cui), _CUIS_PER_QUERY):  # one at a time, as the service asks
-            if new := [cui for cui in cuis if cui not in self._known]:
+            new = [cui for cui in cuis if cui not in self._known]
+            if new:
                 self._fetch(new)
             yield from ((query, self._known[cui]) for cui in cuis for query in by_cui[cui])
 
@@ -51,7 +57,12 @@ class Wikidata:
         query = _QUERY.format(cuis=" ".join(f'"{cui}"' for cui in cuis), code=self._lang.code)
 
         def ask() -> list[list[str]]:
-            reply = self._client.json("POST", self._url, data={"query": query, "format": "json"})
+            try:
+                reply = self._client.json("POST", self._url, data={"query": query, "format": "json"})
+            except net.Refusal as refusal:
+                if refusal.status != HTTPStatus.FORBIDDEN:
+                    raise
+                raise SourceError(_WANTS_CONTACT) from None
             with net.expecting_shape("Wikidata"):
                 return [
                     [*(row[key]["value"] for key in ("cui", "item", "role", "name")), row["name"].get("xml:lang", "")]
@@ -70,17 +81,19 @@ class Wikidata:
         concept = Concept("Wikidata", [cui])
         facts.sort(key=lambda fact: (fact[0] != "label", fact))
         english_aliases = {match_key(name) for role, name, tag in facts if role == "alias" and tag in ("en", "mul")}
+        tagged = []
         for role, name, tag in facts:
-            if role in ("drug", "disease", "symptom"):
-                concept.kind = concept.kind or role
+            if role in (TermType.DRUG, TermType.DISEASE, TermType.SYMPTOM):
+                concept.kind = concept.kind or TermType(role)
             elif role == "definition":
                 concept.definition = name if tag == "en" else concept.definition
             elif tag == "en":
                 concept.english.append(name)
             elif tag == "mul":
-                concept.names.append(Name(name, "no language tag"))
-            elif self._lang.covers(tag):
+                concept.names.append(Name(name, Doubt.UNTAGGED))
+            else:
                 # An alias that reads the same in English is often a brand.
                 shared = role == "alias" and match_key(name) in english_aliases
-                concept.names.append(Name(name, "an alias in English too" if shared else ""))
+                tagged.append((tag, Name(name, Doubt.ENGLISH_TOO if shared else Doubt.NONE)))
+        concept.names += regional_names(tagged, self._lang)
         return concept

@@ -38,6 +38,9 @@ class Policy(msgspec.Struct, frozen=True, kw_only=True):
     evidence: Annotated[
         EvidencePolicy, Meta(description="What validates a term: every kind of evidence, or only an approved name.")
     ] = EvidencePolicy.ALL
+    spot_checks: Annotated[
+        int, Meta(ge=0, description="How many validated terms are mixed into the sheets, to measure their error rate.")
+    ] = 0
 
     def changed(self, **given: object) -> "Policy":
         """With those of the user's options that are not None."""
