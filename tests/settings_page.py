@@ -4,6 +4,7 @@ from pathlib import Path
 
 import msgspec
 
+from srsadapt.adapt.store import project
 from srsadapt.corpora.settings import CorpusSettings
 from srsadapt.corpora.sources import SOURCES
 from srsadapt.ner import settings as ner
@@ -16,10 +17,10 @@ INTRODUCTION = """# Settings
 
 This page is made from the code, by `python tests/settings_page.py`.
 
-A setting has one name as a keyword in Python and as a key in a TOML file. On the command line it is an option with
-hyphens for underscores, so `min_count=2` is `--min-count 2`; the few that differ are shown. An unknown name, or a value
-out of range, is an error before any work begins. A job's other arguments, such as its inputs and `--threads`, are in
-its `--help` and its function's docstring."""
+A setting of a corpus, of word vectors or of a tagger has one name, as a keyword in Python and as a key in a study. On
+the command line it has hyphens for underscores, so `min_count=2` is `--min-count 2`; the few that differ are shown. An
+unknown name, or a value out of range, is an error before any work begins. Other arguments, such as `--threads` and
+those of `benchmark`, are in each command's `--help` and each function's docstring."""
 
 
 def table(header, rows):
@@ -45,6 +46,16 @@ def presets_table(presets):
         for preset, values in presets.items()
     ]
     return table(["Preset", "Sets"], rows)
+
+
+def adapting():
+    yield "## Adapting a set"
+    yield "`curation/<lang>/project.toml`, which `translate` writes. See [Adapting a set](adapting.md)."
+    yield settings_table(project.Project)
+    yield "`[policy]`"
+    yield settings_table(project.Policy)
+    yield "`[sets.NAME]`"
+    yield settings_table(project.SetInfo)
 
 
 def corpora():
@@ -92,7 +103,7 @@ def studies():
 
 
 def page():
-    return "\n\n".join([INTRODUCTION, *corpora(), *word_vectors(), *taggers(), *studies()]) + "\n"
+    return "\n\n".join([INTRODUCTION, *adapting(), *corpora(), *word_vectors(), *taggers(), *studies()]) + "\n"
 
 
 if __name__ == "__main__":

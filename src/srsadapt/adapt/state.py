@@ -21,7 +21,6 @@ from srsadapt.progress import log
 from srsadapt.text import fold, match_key
 
 _TWINS_NAMED = 3
-OPEN = (Status.PENDING, Status.CONFLICT)
 
 
 class Outcome(NamedTuple):
