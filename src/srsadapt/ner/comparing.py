@@ -16,7 +16,7 @@ from srsadapt.ner.comparison_runs import ComparisonRun, RunOutcome, claim_runs, 
 from srsadapt.ner.corpus.loading import AnnotatedCorpus
 from srsadapt.ner.corpus.splitting import Split
 from srsadapt.ner.evaluating import evaluation
-from srsadapt.ner.results import Contender, Difference, Spread, TaggerComparison, TaggerEvaluation
+from srsadapt.ner.results import Contender, Spread, TaggerComparison, TaggerDifference, TaggerEvaluation
 from srsadapt.ner.runs import TaggerRun
 from srsadapt.ner.scoring import GOLD, PREDICTED, SCHEMES, MatchScheme, tallies
 from srsadapt.ner.settings import (
@@ -198,7 +198,7 @@ def _summary(name: str, outcomes: list[RunOutcome], scored: list[TaggerEvaluatio
     )
 
 
-def _differences(corpus: AnnotatedCorpus, outcomes: Mapping[str, list[RunOutcome]]) -> list[Difference]:
+def _differences(corpus: AnnotatedCorpus, outcomes: Mapping[str, list[RunOutcome]]) -> list[TaggerDifference]:
     gold = [document.entities for document in corpus.test]
     columns = [SCHEMES.index(MatchScheme.STRICT), GOLD, PREDICTED]
     counts = {
@@ -207,7 +207,9 @@ def _differences(corpus: AnnotatedCorpus, outcomes: Mapping[str, list[RunOutcome
     }
     gaps = [_gap(one, other, counts) for one, other in combinations(counts, 2)]
     return [
-        Difference(gap.higher, gap.lower, gap.difference, gap.interval, gap.p, p_adjusted=p, significant=p < 1 - LEVEL)
+        TaggerDifference(
+            gap.higher, gap.lower, gap.difference, gap.interval, gap.p, p_adjusted=p, significant=p < 1 - LEVEL
+        )
         for gap, p in zip(gaps, holm([gap.p for gap in gaps]), strict=True)
     ]
 
@@ -219,7 +221,7 @@ def _gap(one: str, other: str, counts: Mapping[str, np.ndarray]) -> _Gap:
     return _Gap(one, other, difference, interval, p)
 
 
-def _verdict(differences: list[Difference], contenders: int, seeds: int) -> str:
+def _verdict(differences: list[TaggerDifference], contenders: int, seeds: int) -> str:
     if contenders < 2:
         return "nothing to compare with"
     if seeds < 2:

@@ -124,7 +124,7 @@ class Contender:
 
 
 @dataclass(frozen=True)
-class Difference:
+class TaggerDifference:
     """The paired test of two contenders' strict F1."""
 
     model: str  # the one with the higher strict F1
@@ -143,7 +143,7 @@ class TaggerComparison(Record):
     rows_field = "results"
     corpus: str
     results: list[Contender]
-    comparisons: list[Difference]
+    comparisons: list[TaggerDifference]
     verdict: str
     signature: str
     credit: str = field(default="", metadata=NOT_IN_JSON)
