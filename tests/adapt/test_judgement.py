@@ -2,9 +2,16 @@ import pytest
 from support import Clinic, write
 
 from srsadapt.adapt.judge.brands import BrandFinder
-from srsadapt.adapt.judge.cognates import is_cognate
 from srsadapt.adapt.judge.repair import Repair, Speller
+from srsadapt.languages import language
+from srsadapt.spelling import Cognates, learn
 from srsadapt.terminology import Concept, Lexicon
+
+
+def is_cognate(english, wording):
+    """With nothing to learn from."""
+    lang = language("es")
+    return Cognates(learn([], lang).spelling, lang).is_cognate(english, wording)
 
 
 @pytest.mark.parametrize(
@@ -20,6 +27,7 @@ from srsadapt.terminology import Concept, Lexicon
         "anemia анемия",
         "chronic_otitis otite_chronique",
         "colon_polyp pólipo_de_colon",
+        "myocardial_infarction Myokardinfarkt",
     ],
 )
 def test_cognates(pair):
@@ -43,6 +51,7 @@ def test_cognates(pair):
         "nephritis nefrosis",
         "dysphagia disfasia",
         "abduction aducción",
+        "myocardial_infarction Myokardischämie",
     ],
 )
 def test_near_misses_are_no_cognates(pair):

@@ -14,7 +14,7 @@ class Evidence(NamedTuple):
 
     term: str = ""
     read_as: str = ""  # the repaired English, if it differs
-    type: str = TermType.UNKNOWN
+    type: TermType = TermType.UNKNOWN
     validated: str = ""  # the name that needs no clinician; for a brand, its ingredient's
     grounds: Grounds = Grounds.NONE
     brand: IsBrand = IsBrand.NO

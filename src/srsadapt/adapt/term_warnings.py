@@ -8,6 +8,7 @@ from typing import NamedTuple
 class WarningKind(StrEnum):
     ENGLISH = "english"
     PREFIX = "prefix"
+    PREFIX_UNCHECKED = "prefix-unchecked"
     NUMBERS = "numbers"
     LIKELY_BRAND = "likely-brand"
     BROADER_CONCEPT = "broader-concept"
@@ -20,9 +21,10 @@ class WarningKind(StrEnum):
 _SENTENCES = {
     WarningKind.ENGLISH: "English may be left in it ({})",
     WarningKind.PREFIX: "{}",
+    WarningKind.PREFIX_UNCHECKED: 'could not check that "{}" is kept: this language\'s words for it are not known',
     WarningKind.NUMBERS: "the numbers or signs differ from the English",
     WarningKind.LIKELY_BRAND: "likely a brand: {}",
-    WarningKind.BROADER_CONCEPT: 'its CUI is broader than the term: it stands for "{}"',
+    WarningKind.BROADER_CONCEPT: 'the term is filed under a broader concept, "{}"',
     WarningKind.MISSPELLING: 'taken for a misspelling of "{}"',
     WarningKind.SHARED_WORDING: "the same word is proposed for another concept: {}",
     WarningKind.COLLAPSED_PAIR: (

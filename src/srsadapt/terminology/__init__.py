@@ -3,7 +3,6 @@
 from srsadapt.terminology.dictionary import dictionary_translations
 from srsadapt.terminology.medicines import medicine_names
 from srsadapt.terminology.model import Concept, Doubt, Lexicon, Name, Query, Terminology, kind_of, lexicon_of
-from srsadapt.terminology.open_sources import drugbank_names
 from srsadapt.terminology.specs import SERVICES, default_specs, open_terminologies
 
 __all__ = [
@@ -16,7 +15,6 @@ __all__ = [
     "Terminology",
     "default_specs",
     "dictionary_translations",
-    "drugbank_names",
     "kind_of",
     "lexicon_of",
     "medicine_names",

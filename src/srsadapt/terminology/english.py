@@ -7,6 +7,8 @@ from srsadapt.text import words
 
 _PLURALS = (("itides", "itis"), ("ses", "sis"), ("ies", "y"), ("ae", "a"), ("s", ""))
 _SHORTEST_PLURAL = 5
+_DERIVING_ENDINGS = ("ing", "ness")
+_EVERYDAY = 300  # once in five million words
 
 
 @cache
@@ -15,6 +17,21 @@ def everyday_english() -> Mapping[str, int]:
     from spellchecker import SpellChecker
 
     return SpellChecker().word_frequency.dictionary
+
+
+def is_everyday(text: str) -> bool:
+    """Whether some word of a term is common enough to have senses outside medicine, or is a form of one that is."""
+    counts = everyday_english()
+    return any(counts.get(form, 0) >= _EVERYDAY for word in words(text) for form in _base_forms(word))
+
+
+def _base_forms(word: str) -> list[str]:
+    forms = [word, _singular_word(word)]
+    for ending in _DERIVING_ENDINGS:
+        stem = word.removesuffix(ending)
+        if stem != word:
+            forms += [stem, stem + "e", stem[:-1]]  # flushing, trembling, clubbing
+    return forms
 
 
 def singular(text: str) -> str:

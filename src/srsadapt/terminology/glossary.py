@@ -10,7 +10,7 @@ from srsadapt.languages import Language, language
 from srsadapt.progress import log
 from srsadapt.tables import Layout, Row
 from srsadapt.term_types import TermType
-from srsadapt.terminology.model import Concept, Lexicon, Name, regional_names
+from srsadapt.terminology.model import Concept, Lexicon, Name, regional_names, term_type
 from srsadapt.text import fold, match_key
 
 GLOSSARY = Layout(
@@ -27,7 +27,7 @@ def read_glossary(path: Path, rows: Sequence[Row], lang: Language, lexicon: Lexi
     rows_by_concept = defaultdict(list)
     for row in rows:
         rows_by_concept[row["cui"].upper() or fold(row["english"])].append(row)
-        if _kind(row) is TermType.DRUG and row["english"]:
+        if term_type(row["type"]) is TermType.DRUG and row["english"]:
             lexicon.generics.add(match_key(row["english"]))
     concepts = [_concept(path.name, own_rows, lang) for own_rows in rows_by_concept.values()]
     if lang.code != "en" and not any(concept.names for concept in concepts):
@@ -43,18 +43,11 @@ def _concept(source: str, rows: Sequence[Row], lang: Language) -> Concept:
         english.append(row["english"])
         if language(row["language"]).code == "en":
             english.append(row["name"])
-        concept.kind = concept.kind or _kind(row)
+        concept.kind = concept.kind or term_type(row["type"], TermType.OTHER)
         concept.definition = concept.definition or row["definition"]
     concept.english = [name for name in dict.fromkeys(english) if name]
     concept.names = regional_names(((row["language"], Name(row["name"])) for row in rows), lang)
     return concept
-
-
-def _kind(row: Row) -> TermType:
-    try:
-        return TermType(row["type"].lower())
-    except ValueError:
-        return TermType.OTHER
 
 
 def _check(path: Path, rows: Sequence[Row]) -> None:

@@ -1,14 +1,13 @@
 """A list of medicines, for telling whether a word is a drug's name."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from srsadapt.languages import Language
 from srsadapt.tables import Row
-from srsadapt.terminology.dictionary import dictionary_of
+from srsadapt.terminology.dictionary import dictionary_of, dictionary_translations
 from srsadapt.terminology.english import everyday_english
 from srsadapt.terminology.open_sources import drugbank_rows, orange_book_recipes
-from srsadapt.text import match_key
 
 _SHORTEST = 4
 # Counts in `everyday_english`. Aspirin has 3,700, Valium 700 and alcohol 23,000.
@@ -28,7 +27,7 @@ def medicine_names(lang: Language) -> list[str]:
         SourceError: DrugBank's vocabulary, the Orange Book or the dictionary could not be fetched.
     """
     recipes = orange_book_recipes()
-    ingredients = {part.strip() for sold in recipes.values() for recipe in sold for part in recipe.split(";")}
+    ingredients = _ingredients(recipes)
     approved = ingredients | {name.partition(" ")[0] for name in ingredients}  # warfarin, of warfarin sodium
     rows = drugbank_rows()
     generics = set(_rarer_than(_COMMONEST_APPROVED, [*ingredients, *_families(rows)]))
@@ -44,7 +43,20 @@ def medicine_names(lang: Language) -> list[str]:
             synonyms.update(_rarer_than(_COMMONEST_OTHER, others))
     brands = {name.lower() for name in recipes} | {name.lower().partition(" ")[0] for name in recipes}
     brands = set(_rarer_than(_COMMONEST_OTHER, filter(str.isalpha, brands)))
-    return sorted(_with_translations(generics, generics | synonyms | brands, lang))
+    return sorted(_with_translations(generics | synonyms | brands, lang))
+
+
+def approved_generics() -> list[str]:
+    """The one-word names of the ingredients of US medicines, without their salts: warfarin, insulin."""
+    rows = drugbank_rows()
+    known = {row["common_name"].lower() for row in rows}.union(_families(rows))
+    ingredients = _ingredients(orange_book_recipes())
+    first_words = known.intersection(name.partition(" ")[0] for name in ingredients)
+    return sorted(_rarer_than(_COMMONEST_APPROVED, filter(str.isalpha, ingredients | first_words)))
+
+
+def _ingredients(recipes: Mapping[str, Iterable[str]]) -> set[str]:
+    return {part.strip() for sold in recipes.values() for recipe in sold for part in recipe.split(";")}
 
 
 def _rarer_than(count: int, names: Iterable[str]) -> list[str]:
@@ -57,14 +69,13 @@ def _families(rows: Iterable[Row]) -> list[str]:
     return [word for word, count in first_words.items() if count >= _SMALLEST_FAMILY and word.isalpha()]
 
 
-def _with_translations(generics: set[str], names: set[str], lang: Language) -> set[str]:
+def _with_translations(names: set[str], lang: Language) -> set[str]:
     dictionary = dictionary_of(lang)
     if not dictionary:
         return names
-    drug_keys = set(map(match_key, names))
     everyday: set[str] = set()
-    for key, senses in dictionary.articles():
-        if key not in drug_keys:
+    for headword, senses in dictionary.articles():
+        if everyday_english().get(headword, 0) >= _COMMONEST_SYNONYM and headword not in names:
             everyday.update(text.lower() for sense in senses for text in sense.translations)
-    translated = {text.lower() for name in generics for sense in dictionary.senses(name) for text in sense.translations}
-    return (names | translated) - everyday
+    translations = dictionary_translations(approved_generics(), lang)
+    return (names | {text.lower() for texts in translations.values() for text in texts}) - everyday

@@ -1,5 +1,6 @@
 """What every terminology gives."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -7,7 +8,10 @@ from typing import NamedTuple, Protocol
 
 from srsadapt.languages import Language, language
 from srsadapt.term_types import TermType
+from srsadapt.terminology.english import singular
 from srsadapt.text import match_key
+
+_DAMAGE = re.compile("[?\ufffd]|[ÃÂÐÑ][\x80-\xbf]")
 
 
 class Query(NamedTuple):
@@ -27,8 +31,17 @@ class Doubt(StrEnum):
 
 class Name(NamedTuple):
     text: str
-    doubt: str = Doubt.NONE
+    doubt: str = Doubt.NONE  # a Doubt, or a reason in a terminology's own words
     english: str = ""  # the one name of the concept that it translates, if the terminology says
+
+    @property
+    def is_damaged(self) -> bool:
+        return is_damaged(self.text)
+
+
+def is_damaged(text: str) -> bool:
+    """Whether letters were lost, or misread, on their way through some code page: ?瘡, nÃ¡usea."""
+    return _DAMAGE.search(text) is not None
 
 
 @dataclass
@@ -37,9 +50,14 @@ class Concept:
     cuis: list[str] = field(default_factory=list)
     english: list[str] = field(default_factory=list)  # the preferred name first
     names: list[Name] = field(default_factory=list)  # in the target language
-    kind: str = TermType.UNKNOWN
+    kind: str = TermType.UNKNOWN  # a TermType, or its value
     semantic_type: str = ""
     definition: str = ""
+
+    def translates(self, name: Name, english: str) -> bool:
+        """Whether one of its names stands for this very English name, and not for another of the concept's."""
+        original = name.english or (self.english[0] if self.english else "")
+        return singular(original) == singular(english)
 
 
 @dataclass
@@ -66,7 +84,6 @@ class Terminology(Protocol):
     """A source of concepts. It may also have a `lexicon`, which is read once `look_up` has run."""
 
     label: str
-    lexicon: Lexicon
 
     def look_up(self, queries: Sequence[Query]) -> Iterator[tuple[Query, list[Concept]]]:
         """Yield each query's concepts, an empty list if it has none. Raise SourceError if some go unanswered."""
@@ -94,6 +111,14 @@ def regional_names(tagged: Iterable[tuple[str, Name]], lang: Language) -> list[N
             name = name._replace(doubt=Doubt.OTHER_REGION)
         names.append(name)
     return names
+
+
+def term_type(text: str, default: TermType = TermType.UNKNOWN) -> TermType:
+    """The type that a cell of a table names, or `default` if it names none of ours."""
+    try:
+        return TermType(text.lower())
+    except ValueError:
+        return default
 
 
 def kind_of(concepts: Iterable[Concept]) -> TermType:

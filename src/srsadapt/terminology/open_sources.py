@@ -38,16 +38,6 @@ def open_sources(lang: Language) -> list[Vocabulary]:
     return sources
 
 
-def drugbank_names() -> list[str]:
-    """The common names in DrugBank's open vocabulary, and the synonyms that are one word and no abbreviation.
-
-    Aspirin and paracetamol are there as synonyms only.
-    """
-    rows = _rows(catalog.find("drugbank", "terminology"), "common_name", "synonyms")
-    synonyms = (name for row in rows for name in row["synonyms"].split(" | ") if name.isalpha() and name[1:].islower())
-    return list(dict.fromkeys([*(row["common_name"] for row in rows), *(name for name in synonyms if len(name) > 4)]))
-
-
 def drugbank_rows() -> list[Row]:
     return _rows(catalog.find("drugbank", "terminology"), "common_name", "synonyms", "cas")
 

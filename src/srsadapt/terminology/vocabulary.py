@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from srsadapt import files
 from srsadapt.terminology.model import Concept, Lexicon, Name, Query
@@ -45,21 +45,30 @@ class Vocabulary:
         return [index, concepts, list(lexicon.words), list(lexicon.generics), lexicon.brands]
 
     @cached_property
-    def _index(self) -> tuple[dict[str, list[int]], Callable[[int], Concept]]:
-        """The numbers of each key's concepts, and the way from a number to its concept."""
+    def _contents(self) -> "_Contents":
         if self.key is None:
-            return self._indexed(), self.concepts.__getitem__
+            return _Contents(self._indexed(), self.concepts.__getitem__, len(self.concepts))
         stored = files.cached("vocabularies", (_CACHE_LAYOUT, self.key), self._to_cache)
         index, concepts, words, generics, brands = stored
         self.lexicon.update(Lexicon(set(words), set(generics), brands))
-        return index, cache(lambda number: _restored(concepts[number]))
+        return _Contents(index, cache(lambda number: _restored(concepts[number])), len(concepts))
+
+    def listed(self) -> list[Concept]:
+        """The same as `concepts`, from the cache if they are there."""
+        return [self._contents.concept_at(number) for number in range(self._contents.size)]
 
     def look_up(self, queries: Sequence[Query]) -> Iterator[tuple[Query, list[Concept]]]:
-        index, concept_at = self._index
+        index, concept_at, _ = self._contents
         for query in queries:
             by_cui = map(concept_at, index.get(query.cui, ()))
             by_name = map(concept_at, index.get(match_key(query.text), ()))
             yield query, [*by_cui, *(concept for concept in by_name if query.cui not in concept.cuis)]
+
+
+class _Contents(NamedTuple):
+    numbers: dict[str, list[int]]  # of the concepts that have each CUI and English name
+    concept_at: Callable[[int], Concept]
+    size: int
 
 
 def _restored(text: str) -> Concept:

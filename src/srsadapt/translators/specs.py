@@ -44,6 +44,7 @@ def register_translator(
     _ENGINES[kind] = _Engine(usage, opener, may_name_a_file, is_asked_once)
 
 
+register_translator("builtin", "srsadapt.translators.builtin:Builtin", is_asked_once=False)
 register_translator("google", "srsadapt.translators.google:Google")
 register_translator("google-api", "srsadapt.translators.google_api:GoogleApi")
 register_translator("deepl", "srsadapt.translators.deepl:DeepL")
@@ -55,7 +56,7 @@ register_translator("file:PATH", "srsadapt.translators.known:from_file", may_nam
 register_translator("set:NAME", None, may_name_a_file=True, is_asked_once=False)
 register_translator("none", "srsadapt.translators.known:nothing", is_asked_once=False)
 
-DEFAULT_TRANSLATORS = ("google",)
+DEFAULT_TRANSLATORS = ("google", "builtin")
 
 
 @dataclass(frozen=True)

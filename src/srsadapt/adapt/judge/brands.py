@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from srsadapt.adapt.domain import IsBrand
 from srsadapt.adapt.judge.repair import Speller, WordIndex
+from srsadapt.term_types import TermType
 from srsadapt.terminology import Concept, Lexicon
 from srsadapt.text import match_key, words
 
@@ -16,10 +18,12 @@ _SALT = re.compile(r"(?:(?:di)?sodium|potassium|calcium|magnesium|\w+(?:ate|ide)
 _METAL = re.compile(r".*ium|zinc|iron|silver|copper")
 _FULL_LIST = 1_000  # a shorter brand list comes without the vocabulary to say that a word is unknown
 _SHORTEST_NEAR = 6
+_SHORT = 3  # letters: an abbreviation, or the PM and XL after a trade name
+_DRUG_OR_UNKNOWN = {TermType.DRUG, TermType.UNKNOWN}
 
 
 class Brand(NamedTuple):
-    certainty: str  # "yes" or "likely"
+    certainty: IsBrand
     ingredient: str
     source: str
     reason: str
@@ -34,40 +38,54 @@ class BrandFinder:
         self._brands = {name: facts for name, facts in lexicon.brands.items() if name not in self._never}
         self._first_words: dict[str, str] = {}
         for name in sorted(self._brands, key=lambda name: (len(name), name)):
-            if (first := name.partition(" ")[0]) not in self._never:
+            first = name.partition(" ")[0]
+            if first not in self._never:
                 self._first_words.setdefault(first, name)
         self._spellings = WordIndex(self._first_words)
+
+    def is_generic(self, text: str) -> bool:
+        return match_key(text) in self._never
 
     def find(self, text: str, concepts: Sequence[Concept], *, mended: bool = False) -> Brand | None:
         """`mended` says that the term is a misspelling of a known word."""
         key = match_key(text)
         if key in self._never or not self._brands:
             return None
-        names_a_concept = [c.kind for c in concepts if key in map(match_key, c.english)]
+        kinds_named = {concept.kind for concept in concepts if key in map(match_key, concept.english)}
         if key in self._brands:
-            if set(key.split()) - {"and", "with"} <= set(words(self._brands[key][0])):
-                return None  # a combination that is sold under its ingredients' names
-            if key.partition(" ")[0] in self._never or len(key) <= 3:
-                return self._brand("likely", key, "it is listed as a trade name, and looks like none", concepts)
-            if set(names_a_concept) - {"drug", ""}:
-                return self._brand("likely", key, "it is a trade name, and a medical term too", concepts)
-            return self._brand("yes", key, "it is a trade name", concepts)
+            return self._listed(key, kinds_named, concepts)
+        if kinds_named or any(concept.kind not in _DRUG_OR_UNKNOWN for concept in concepts):
+            return None
+        return self._unlisted(key, concepts, mended)
+
+    def _listed(self, key: str, kinds_named: set[str], concepts: Sequence[Concept]) -> Brand | None:
+        recipe, _ = self._brands[key]
+        if set(key.split()) - {"and", "with"} <= set(words(recipe)):
+            return None  # a combination that is sold under its ingredients' names
+        if key.partition(" ")[0] in self._never or len(key) <= _SHORT:
+            return self._brand(IsBrand.LIKELY, key, "it is listed as a trade name, and looks like none", concepts)
+        if kinds_named - _DRUG_OR_UNKNOWN:
+            return self._brand(IsBrand.LIKELY, key, "it is a trade name, and a medical term too", concepts)
+        return self._brand(IsBrand.YES, key, "it is a trade name", concepts)
+
+    def _unlisted(self, key: str, concepts: Sequence[Concept], mended: bool) -> Brand | None:
         first, _, rest = key.partition(" ")
-        if names_a_concept or any(c.kind not in ("drug", "") for c in concepts) or not first.isalpha():
+        if not first.isalpha():
             return None
-        if first in self._first_words and (not rest or (len(rest) <= 3 and not self._speller.knows(first))):
-            return self._brand("likely", self._first_words[first], "a trade name starts with it", concepts)
-        if rest or mended or self._speller.knows(first):
+        is_known = self._speller.knows(first)
+        if first in self._first_words and (not rest or (len(rest) <= _SHORT and not is_known)):
+            return self._brand(IsBrand.LIKELY, self._first_words[first], "a trade name starts with it", concepts)
+        if rest or mended or is_known:
             return None
-        if len(first) >= _SHORTEST_NEAR and (near := self._spellings.one_edit_from(first)):
-            return self._brand(
-                "likely", self._first_words[near], f'it is one letter from the trade name "{near}"', concepts
-            )
+        near = self._spellings.one_edit_from(first) if len(first) >= _SHORTEST_NEAR else ""
+        if near:
+            reason = f'it is one letter from the trade name "{near}"'
+            return self._brand(IsBrand.LIKELY, self._first_words[near], reason, concepts)
         if len(self._brands) >= _FULL_LIST and not _MEDICAL_ENDING.search(first):
-            return self._brand("likely", "", "no terminology or dictionary has the word", concepts)
+            return self._brand(IsBrand.LIKELY, "", "no terminology or dictionary has the word", concepts)
         return None
 
-    def _brand(self, certainty: str, listed_as: str, reason: str, concepts: Sequence[Concept]) -> Brand:
+    def _brand(self, certainty: IsBrand, listed_as: str, reason: str, concepts: Sequence[Concept]) -> Brand:
         recipe, source = self._brands.get(listed_as, ("", ""))
         # UMLS's brand atoms name no ingredient, but the term's CUI is often the ingredient's.
         own = (name for c in concepts for name in c.english if match_key(name) in self._generics)

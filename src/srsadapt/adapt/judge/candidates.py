@@ -1,160 +1,242 @@
 """Every wording on offer for a term, with what speaks for and against it."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from rapidfuzz import fuzz
-
-from srsadapt.adapt.judge import checks
-from srsadapt.adapt.judge.cognates import is_cognate
+from srsadapt.adapt.judge.checks import WordingChecks
 from srsadapt.adapt.judge.lookup import Dossier
 from srsadapt.adapt.judge.usage import Usage
 from srsadapt.adapt.store.proposals import Proposal
 from srsadapt.adapt.term_warnings import TermWarning, WarningKind
-from srsadapt.languages import Language
-from srsadapt.terminology import Concept
+from srsadapt.spelling.classical import has_english_ending
+from srsadapt.spelling.cognates import COGNATE, LIKELIEST, REGULAR
+from srsadapt.spelling.senses import RatedSense, Standing
+from srsadapt.terminology import Concept, Doubt, Name
+from srsadapt.terminology.english import is_everyday
+from srsadapt.terminology.model import is_damaged
 from srsadapt.text import fold, signs, unaccent, words
 
+BUILTIN = "builtin"  # made from the same sources, so it is no witness for them
+_SHORTEST_SHOUTED = 6  # a shorter name in capitals is an abbreviation
+_VOWEL_POINTS = re.compile("[\u0591-\u05bd\u05bf-\u05c7\u064b-\u0652\u0670]")  # optional in Hebrew and Arabic
 
-@dataclass
+
+@dataclass(slots=True)
 class Candidate:
     text: str
     translators: list[str] = field(default_factory=list)  # that did more than copy the English
     copied_by: list[str] = field(default_factory=list)
+    from_builtin: bool = False
     sources: list[str] = field(default_factory=list)  # that have it as an approved name of this concept
     namesakes: list[str] = field(default_factory=list)  # that have it for another CUI with the same English name
-    doubtful: list[str] = field(default_factory=list)  # that have it unapproved or untagged
-    cognate: bool = False
+    doubted: dict[str, str] = field(default_factory=dict)  # the sources that have it with a `Doubt`, by that doubt
+    names_the_term: bool = False  # some source has it for this very English name, and not only for its concept
+    dictionary: str = ""  # the one that has it
+    sense: RatedSense | None = None  # the most medical in which that has it
+    part_in: str = ""  # the terminology whose longer names put the term so
+    distance: float = math.inf  # from the English term's regular spelling in the language
     uses: int = 0
     warnings: list[TermWarning] = field(default_factory=list)
-    faults: int = 0  # the warnings that would stand even if a terminology had the wording
 
     @property
     def approved_by(self) -> list[str]:
         return self.sources or self.namesakes
 
+    @property
+    def proposed_by(self) -> list[str]:
+        return self.translators + self.copied_by
+
+    @property
+    def is_cognate(self) -> bool:
+        return self.distance <= COGNATE
+
+    @property
+    def standing(self) -> Standing | None:
+        return self.sense.standing if self.sense else None
+
+    @property
+    def is_only_untagged(self) -> bool:
+        elsewhere = self.proposed_by or self.from_builtin or self.approved_by or self.sense or self.part_in
+        return not elsewhere and set(self.doubted) == {Doubt.UNTAGGED}
+
+    def take_accents(self, spelling: str) -> None:
+        """Take another spelling of the same wording, if it has accents and this one has none."""
+        if not _has_accents(self.text) and _has_accents(spelling):
+            self.text = spelling
+
     def describe(self) -> str:
-        parts = [
-            *self.translators,
-            *self.sources,
-            *(f"{s} (by the English name)" for s in self.namesakes),
-            *self.doubtful,
-        ]
-        parts += ["cognate"] * self.cognate + [f"{self.uses:,} times in the corpus"] * bool(self.uses)
-        return ", ".join(dict.fromkeys(parts + [f"{name} (left as it was)" for name in self.copied_by]))
+        parts = [*self.translators, *self.sources]
+        parts += [f"{source} (by the English name)" for source in self.namesakes]
+        parts += [f"{source} ({doubt})" for doubt, source in self.doubted.items()]
+        if self.sense:
+            gloss = self.sense.sense.gloss
+            parts.append(f"{self.dictionary} ({gloss})" if gloss else self.dictionary)
+        if self.part_in and not self.approved_by:
+            parts.append(f"{self.part_in} (in longer names)")
+        if self.from_builtin:
+            parts.append(BUILTIN)
+        if self.is_cognate:
+            parts.append("cognate")
+        if self.uses:
+            parts.append(f"{self.uses:,} times in the corpus")
+        parts += [f"{name} (left as it was)" for name in self.copied_by]
+        return ", ".join(dict.fromkeys(parts))
 
 
-def concepts_of(dossier: Dossier) -> list[Concept]:
-    return dossier.ingredient_concepts if dossier.is_brand else dossier.concepts
+class Offers:
+    """Gathers one term's candidates. Spellings of one wording make one candidate."""
+
+    def __init__(self, dossier: Dossier, proposals: Sequence[Proposal], usage: Usage, checks: WordingChecks) -> None:
+        self.candidates: list[Candidate] = []
+        self.left_in_english = False  # whether a source or a translator had only the English to offer
+        self._dossier = dossier
+        self._checks = checks
+        self._found: dict[str, Candidate] = {}
+        self._approved_spellings: dict[str, list[str]] = defaultdict(list)
+
+        respelt = usage.respellings.get(dossier.subject, ())
+        witnessed = [proposal for proposal in proposals if proposal.translator != BUILTIN]
+        self._key_of = _keys({dossier.term.text, *respelt, *wordings_of(dossier, witnessed)})
+        for proposal in sorted(proposals, key=lambda proposal: proposal.translator == BUILTIN):
+            self._add_proposal(proposal)
+        for concept in dossier.subject_concepts:
+            for name in concept.names:
+                self._add_name(name, concept)
+        for sense in dossier.senses:
+            self._add_sense(sense)
+        for source, text in dossier.parts.items():
+            self._add_part(source, text)
+        for text in reversed(respelt):
+            # The corpus knows the accents better than a translator that copied the English, or an untagged synonym.
+            entry = self._candidate(text)
+            if not entry.translators and usage.count(text) > usage.count(entry.text):
+                entry.text = text
+        if dossier.is_brand:
+            self._found.pop(self._key_of[dossier.term.text], None)
+        for key, entry in self._found.items():
+            if key in self._approved_spellings:
+                entry.text = _best_spelling(self._approved_spellings[key], entry)
+            entry.uses = usage.count(entry.text)
+            self._check(entry)
+
+    def _candidate(self, text: str) -> Candidate:
+        key = self._key_of[text]
+        if key not in self._found:
+            self._found[key] = Candidate(text)
+        return self._found[key]
+
+    def _add_proposal(self, proposal: Proposal) -> None:
+        # The accents of builtin's guess must not pass for those of a translator or a source.
+        self._key_of.setdefault(proposal.translation, _key(proposal.translation))
+        entry = self._candidate(proposal.translation)
+        if proposal.translator == BUILTIN:
+            entry.from_builtin = True
+        elif fold(proposal.translation) in (fold(self._dossier.subject), fold(self._dossier.term.text)):
+            entry.copied_by.append(proposal.translator)
+        else:
+            entry.translators.append(proposal.translator)
+
+    def _add_name(self, name: Name, concept: Concept) -> None:
+        entry, cui = self._candidate(name.text), self._dossier.term.cui
+        if name.doubt != Doubt.UNTAGGED and concept.translates(name, self._dossier.subject):
+            entry.names_the_term = True
+        if name.doubt:
+            entry.doubted.setdefault(name.doubt, concept.source)
+            return
+        if cui and concept.cuis and cui not in concept.cuis:
+            entry.namesakes.append(concept.source)
+        else:
+            entry.sources.append(concept.source)
+        self._approved_spellings[self._key_of[name.text]].append(name.text)
+
+    def _add_sense(self, rated: RatedSense) -> None:
+        """A word's everyday senses are not offered. They only tell what a translator has done."""
+        dictionary = self._checks.learnt.dictionary
+        for text in rated.sense.translations:
+            if rated.standing is Standing.OTHER and self._key_of[text] not in self._found:
+                continue
+            entry = self._candidate(text)
+            if dictionary and not entry.sense:
+                entry.dictionary, entry.sense = dictionary.label, rated
+                entry.take_accents(text)
+
+    def _add_part(self, source: str, text: str) -> None:
+        """A part may be inflected, or badly cut. It is offered by itself only if it is the term's regular cognate."""
+        if self._key_of[text] in self._found or self._checks.cognates.distance(self._dossier.subject, text) <= REGULAR:
+            entry = self._candidate(text)
+            entry.part_in = entry.part_in or source
+            entry.take_accents(text)
+
+    def _check(self, entry: Candidate) -> None:
+        english, cognates = self._dossier.subject, self._checks.cognates
+        if is_damaged(entry.text) and not is_damaged(english):
+            return
+        entry.distance = cognates.distance(english, entry.text)
+        # A drug's untagged synonyms are mostly chemical names and other languages' words.
+        if entry.is_only_untagged and entry.distance > LIKELIEST:
+            return
+        entry.warnings = self._checks.warnings(english, entry.text, vouched=bool(entry.approved_by or entry.uses))
+        if self._is_untouched_english(entry):
+            self.left_in_english = True
+            return
+        self.candidates.append(entry)
+
+    def _is_untouched_english(self, entry: Candidate) -> bool:
+        """A translator's copy is kept, with its warning, if for all that is known the language may write it so."""
+        if not any(warning.kind is WarningKind.ENGLISH for warning in entry.warnings):
+            return False
+        learnt, parts = self._checks.learnt, words(entry.text)
+        if not learnt.lang.has_own_letters(entry.text):
+            return True
+        if not set(parts) <= set(words(self._dossier.subject)):
+            return False
+        if not entry.proposed_by:
+            return True
+        if learnt.spelling:
+            return entry.distance > LIKELIEST or is_everyday(entry.text)
+        return any(map(has_english_ending, parts))
 
 
-def gather(dossier: Dossier, proposals: Sequence[Proposal], usage: Usage, lang: Language) -> list[Candidate]:
-    english, cui = dossier.subject, dossier.term.cui
-    found: dict[str, Candidate] = {}
-    spellings: dict[str, list[str]] = {}
-
-    respelt = usage.respellings.get(english, ())
-    names = (name.text for concept in concepts_of(dossier) for name in concept.names)
-    key_of = _keys({*(proposal.translation for proposal in proposals), *names, *respelt, dossier.term.text})
-
-    def candidate(text: str) -> Candidate:
-        return found.get(key_of[text]) or found.setdefault(key_of[text], Candidate(text))
-
-    untranslated = (fold(english), fold(dossier.term.text))
-    for proposal in proposals:
-        entry = candidate(proposal.translation)
-        (entry.copied_by if fold(proposal.translation) in untranslated else entry.translators).append(
-            proposal.translator
-        )
-    for concept in concepts_of(dossier):
-        elsewhere = cui and concept.cuis and cui not in concept.cuis
-        for name in concept.names:
-            entry = candidate(name.text)
-            if name.doubt:
-                entry.doubtful.append(f"{concept.source} ({name.doubt})")
-            else:
-                (entry.namesakes if elsewhere else entry.sources).append(concept.source)
-                spellings.setdefault(key_of[name.text], []).append(name.text)
-    for text in reversed(respelt):
-        # The corpus knows the accents better than a translator that copied the English, or an untagged synonym.
-        if not (entry := candidate(text)).translators and usage.count(text) > usage.count(entry.text):
-            entry.text = text
-    if dossier.is_brand:
-        found.pop(key_of[dossier.term.text], None)
-    for key, entry in found.items():
-        if key in spellings:
-            entry.text = _best_spelling(spellings[key], entry)
-        entry.cognate = bool(len(found) > 1 or entry.approved_by or entry.doubtful) and is_cognate(english, entry.text)
-        entry.uses = usage.count(entry.text)
-        vouched = bool(entry.approved_by or entry.uses)
-        entry.warnings = _warnings(english, entry.text, lang, vouched)
-        entry.faults = len(entry.warnings and _warnings(english, entry.text, lang, vouched=True))
-    return [entry for entry in found.values() if _is_worth_showing(entry)]
+def wordings_of(dossier: Dossier, proposals: Iterable[Proposal]) -> list[str]:
+    """All that the translators, the terminologies and the dictionary have for a term."""
+    found = [proposal.translation for proposal in proposals]
+    found += [name.text for concept in dossier.subject_concepts for name in concept.names]
+    found += dossier.parts.values()
+    return found + [text for sense, _ in dossier.senses for text in sense.translations]
 
 
 def _keys(texts: set[str]) -> dict[str, str]:
     """One key for the spellings of one wording. Accents may be left off, but other accents make another word."""
-    keys = {text: (" ".join(words(text)) or text) + signs(text) for text in texts}
+    keys = {text: _key(text) for text in texts}
     accented = defaultdict(set)
     for key in keys.values():
-        if not key.isascii():
+        if not key.isascii() and unaccent(key) != key:
             accented[unaccent(key)].add(key)
-    return {text: min(accented[key]) if len(accented.get(key, ())) == 1 else key for text, key in keys.items()}
+    for text, key in keys.items():
+        if len(accented.get(key, ())) == 1:
+            keys[text] = min(accented[key])
+    return keys
+
+
+def _key(text: str) -> str:
+    if text.isascii() and text.isalpha():
+        return text.lower()
+    plain = _VOWEL_POINTS.sub("", text).replace("İ", "i")
+    return (" ".join(words(plain)) or text) + signs(text)
+
+
+def _has_accents(text: str) -> bool:
+    return unaccent(text) != fold(text)
 
 
 def _best_spelling(names: list[str], entry: Candidate) -> str:
     """Some sources write in capitals, with no accents."""
-    best = min(names, key=lambda name: (name.isupper(), unaccent(name) == fold(name), sum(map(str.isupper, name))))
-    if entry.translators and (best.isupper() or fold(best) == fold(entry.text)):
+    best = min(names, key=lambda name: (name.isupper(), not _has_accents(name), sum(map(str.isupper, name))))
+    if entry.translators and (best.isupper() or not _has_accents(best) or _key(best) == _key(entry.text)):
         return entry.text
-    return best.lower() if best.isupper() and len(best) > 5 else best
-
-
-def _warnings(english: str, wording: str, lang: Language, vouched: bool) -> list[TermWarning]:
-    left = checks.leftover_english(english, wording, lang, vouched=vouched)
-    details = {
-        WarningKind.ENGLISH: ", ".join(left),
-        WarningKind.PREFIX: checks.prefix_warning(english, wording, lang),
-        WarningKind.NUMBERS: checks.number_warning(english, wording),
-    }
-    return [TermWarning(kind, detail) for kind, detail in details.items() if detail]
-
-
-def _is_worth_showing(entry: Candidate) -> bool:
-    """A drug's untagged synonyms are mostly chemical names and other languages."""
-    only_untagged = entry.doubtful and all(source.endswith("(no language tag)") for source in entry.doubtful)
-    return bool(not only_untagged or entry.translators or entry.copied_by or entry.approved_by or entry.cognate)
-
-
-class Ranker:
-    """Orders candidates by the weight of independent support. It never decides what is validated."""
-
-    def __init__(self, target_names: Iterable[str]) -> None:
-        self._trigrams = {trigram for name in set(target_names) for trigram in _trigrams(name)}
-
-    def rank(self, english: str, candidates: list[Candidate]) -> list[Candidate]:
-        if len(candidates) < 2:
-            return candidates
-        most_used = max(entry.uses for entry in candidates)
-        models = [unaccent(english), *(unaccent(entry.text) for entry in candidates if entry.translators)]
-
-        def weight(entry: Candidate) -> float:
-            support = 2 * len(entry.translators) + (2.5 if entry.sources else 2 if entry.namesakes else 0)
-            support += 0.5 * bool(entry.doubtful) + 2 * entry.cognate - 3 * entry.faults
-            support += 2 * math.log1p(entry.uses) / math.log1p(most_used) if most_used else 0
-            likeness = max(fuzz.token_sort_ratio(unaccent(entry.text), model) for model in models) / 100
-            return support + likeness + self._nativeness(entry.text)
-
-        return sorted(candidates, key=weight, reverse=True)
-
-    def _nativeness(self, text: str) -> float:
-        """From 0 to 1: how many of its letter groups the language's names have: amiodarona, not amiodaronum."""
-        trigrams = _trigrams(text)
-        return sum(trigram in self._trigrams for trigram in trigrams) / len(trigrams)
-
-
-def _trigrams(text: str) -> list[str]:
-    padded = f" {fold(text)}  "
-    return [padded[i : i + 3] for i in range(len(padded) - 2)]
+    if best.isupper() and len(best) >= _SHORTEST_SHOUTED:
+        return best.lower()
+    return best

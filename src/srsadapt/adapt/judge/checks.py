@@ -1,92 +1,94 @@
-"""Warnings about a wording, whoever proposed it."""
+"""Warnings about a wording, whoever proposed it. `translate` and `audit` both make these checks."""
 
 import re
 from collections.abc import Iterable
 
-from srsadapt.adapt.judge.cognates import content_words, is_cognate, skeleton
-from srsadapt.languages import Language
+from srsadapt.adapt.judge.opposites import polarity_warning
+from srsadapt.adapt.term_warnings import TermWarning, WarningKind
+from srsadapt.languages import profile_of
+from srsadapt.spelling import Cognates, LearntLanguage
+from srsadapt.spelling.classical import has_international_ending, skeleton
+from srsadapt.spelling.cognates import LIKELIEST
+from srsadapt.spelling.tokens import english_linking_words
+from srsadapt.terminology.english import is_everyday
 from srsadapt.text import fold, signs, unaccent, words
 
-_ENGLISH_PREFIX = re.compile(r"\b(?:(hyper|over(?=\w{4})|tachy|high\b)|(hypo|under(?=\w{4})|brady|low\b))")
-# How languages say "too much" and "too little": the Greek prefix in their spelling, or a word of their own.
-_GREEK = {
-    "high": re.compile(r"\b(?:[hg]?[iy]per|ta(?:chy|chi|qui))|гипер|гіпер|тахи|υπερ"),
-    "low": re.compile(r"\b(?:[hg]?[iy]po|brad[iy])|гипо|гіпо|бради|υπο"),
-}
-_NATIVE = {
-    "high": re.compile(
-        r"\b(?:sobre|super|sur|sovra|over|exce|ecce|aument|augment|elev|alt[ao]|haut|nad)|uber|hoch|erhoh|[高過过亢増增多頻]"
-    ),
-    "low": re.compile(
-        r"\b(?:sub|sous|sotto|under|onder|des|denut|mal|in[sf]|defic|dismin|dimin|baj|baix|bas|nied)|unter|mangel|[低減减少徐]|不足"
-    ),
-}
-_SCRIPTS_WITH_KNOWN_PREFIXES = ("Latn", "Jpan", "Hans", "Hant")
-# Endings of the Latin, Greek and international drug names that many languages write just as English does.
-_INTERNATIONAL = re.compile(
-    r".*(?<!a)in|.*(?:[ao]|ae|[iou]s|[tp]es|[ir]ies|[aeu]m|[aeioy]l|[aio]r|[ao]n|[aeiy]x|ab|id)"
-)
-# English took its words with a final e from French; few other languages spell them so.
-_FROM_FRENCH = re.compile(r".{3,}(?:[aeio]ne|[ai]de|[ai]te|[ao]se|[ou]me|ope|[ou]le|nce|ure|ue|ie|cer|ct)")
-_SPELT_AS_FRENCH = ("fr", "nl", "de")
-_PLAINLY_ENGLISH = re.compile(r".{2,}(?:ing|ness|less|ache|ship)s?|.*(?:ght|wh).*")
+_LATIN_WORD = re.compile(r"(?<![A-Za-zÀ-ɏ\d])[A-Za-z]{4,}(?![A-Za-zÀ-ɏ\d])")
+_NUMBER = re.compile(r"\d+")
+_LONGEST_ABBREVIATION = 5
 
 
-def polarity(english: str) -> set[str]:
-    return {"high" if high else "low" for high, _ in _ENGLISH_PREFIX.findall(english.lower())}
+class WordingChecks:
+    def __init__(self, learnt: LearntLanguage) -> None:
+        self.learnt = learnt
+        self.cognates = Cognates(learnt.spelling, learnt.lang)
+        self._lang = learnt.lang
+        self._shared_endings = profile_of(learnt.lang).shared_endings
+
+    def warnings(self, english: str, wording: str, *, vouched: bool) -> list[TermWarning]:
+        """`vouched` says that a terminology, a corpus or a person chose the wording."""
+        found = []
+        left = self.leftover_english(english, wording, vouched=vouched)
+        if left:
+            found.append(TermWarning(WarningKind.ENGLISH, ", ".join(left)))
+        polarity = polarity_warning(english, wording, self._lang, self.cognates)
+        if polarity:
+            found.append(polarity)
+        if _numbers_differ(english, wording):
+            found.append(TermWarning(WarningKind.NUMBERS))
+        return found
+
+    def leftover_english(self, english: str, wording: str, *, vouched: bool) -> list[str]:
+        """The words of `wording` that are English, and that the language does not use."""
+        if self._lang.code == "en":
+            return []
+        latin = [word for word in _LATIN_WORD.findall(wording) if not _is_abbreviation(word)]
+        if self._lang.script == "Latn":
+            ours = words(english)
+            suspects = [word for word in latin if word.lower() in ours and not self._is_loan(word.lower(), vouched)]
+            is_partly_translated = bool(suspects) and not set(words(wording)) <= set(ours)
+        else:
+            suspects = latin
+            is_partly_translated = bool(suspects) and self._lang.has_own_letters(wording)
+        return [word.lower() for word in suspects if not (is_partly_translated and _may_be_a_person(word))]
+
+    def _is_loan(self, word: str, vouched: bool) -> bool:
+        if self.learnt.uses(word):
+            return True
+        if not has_international_ending(word, self._shared_endings):
+            return False
+        if vouched or self.cognates.word_distance(word, word) <= LIKELIEST:
+            return True
+        # The model is least sure of accents: French has céfaclor, and ceftriaxone.
+        return any(unaccent(spelling) == word for spelling, _ in self.learnt.spelling.spell(word)[:1])
 
 
-def prefix_warning(english: str, wording: str, lang: Language) -> str:
-    if len(senses := polarity(english)) != 1:
-        return ""
-    sense, opposite = ("high", "low") if "high" in senses else ("low", "high")
-    plain = unaccent(wording)
-    prefix = next(_ENGLISH_PREFIX.finditer(english.lower()))[0]
-    if _GREEK[sense].search(plain):
-        return ""
-    if _GREEK[opposite].search(plain):
-        return f'"{prefix}" has become its opposite'
-    if is_cognate(_ENGLISH_PREFIX.sub("", english.lower()), wording):
-        return f'"{prefix}" is lost'
-    if _NATIVE[sense].search(plain):
-        return ""
-    if lang.script in _SCRIPTS_WITH_KNOWN_PREFIXES:
-        return f'"{prefix}" may be {"flipped" if _NATIVE[opposite].search(plain) else "lost"}'
-    return ""
+def _is_abbreviation(word: str) -> bool:
+    return word.isupper() and len(word) <= _LONGEST_ABBREVIATION and not is_everyday(word)
 
 
-def number_warning(english: str, wording: str) -> str:
-    ours, theirs = (sorted(re.findall(r"\d+", unaccent(text))) for text in (english, wording))
-    differ = (ours and theirs and ours != theirs) or (signs(english) and signs(wording) not in ("", signs(english)))
-    return "the numbers or signs differ from the English" if differ else ""
+def _may_be_a_person(word: str) -> bool:
+    """As in enfermedad de Crohn, or Heberden结节."""
+    return word.istitle() and not is_everyday(word)
 
 
-def leftover_english(english: str, wording: str, lang: Language, *, vouched: bool) -> list[str]:
-    """The English words that are still in `wording`.
-
-    `vouched` says that a terminology or a person chose the wording. Then a word that looks international passes.
-    """
-    if lang.code == "en":
-        return []
-    latin = [word for word in words(wording) if len(word) > 3 and word.isalpha() and word.isascii()]
-    if lang.script != "Latn":
-        return latin
-    shared = words(english)
-    copied = [word for word in latin if word in shared]
-    if vouched:
-        shapes = (_INTERNATIONAL, _FROM_FRENCH) if lang.code in _SPELT_AS_FRENCH else (_INTERNATIONAL,)
-        return [w for w in copied if is_plainly_english(w) or not any(shape.fullmatch(w) for shape in shapes)]
-    return copied
-
-
-def is_plainly_english(word: str) -> bool:
-    return bool(_PLAINLY_ENGLISH.fullmatch(word))
+def _numbers_differ(english: str, wording: str) -> bool:
+    ours = sorted(_NUMBER.findall(english))
+    if ours:
+        theirs = sorted(str(int(number)) for number in _NUMBER.findall(unaccent(wording)))  # in any script's digits
+        if theirs and theirs != sorted(str(int(number)) for number in ours):
+            return True
+    return bool(signs(english)) and signs(wording) not in ("", signs(english))
 
 
 def broader_name(english: str, names: Iterable[str]) -> str:
     """A name of the term's CUI that lacks some of the term's words, unless another is the term itself."""
-    ours = set(map(skeleton, content_words(english)))
-    theirs = {name: set(map(skeleton, content_words(name))) for name in names}
+    ours = _skeletons(english)
+    theirs = {name: _skeletons(name) for name in names}
     if ours in theirs.values():
         return ""
     return next((fold(name) for name, parts in theirs.items() if parts and parts < ours), "")
+
+
+def _skeletons(english: str) -> set[str]:
+    return {skeleton(word) for word in words(english) if word not in english_linking_words()}

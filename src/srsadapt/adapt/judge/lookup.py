@@ -5,16 +5,23 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from srsadapt import progress
+from srsadapt.adapt.domain import IsBrand
 from srsadapt.adapt.judge.brands import Brand, BrandFinder
 from srsadapt.adapt.judge.checks import broader_name
-from srsadapt.adapt.judge.repair import Speller, singular
+from srsadapt.adapt.judge.repair import Speller
 from srsadapt.adapt.store.sources import Term
 from srsadapt.errors import SourceError
-from srsadapt.terminology import Concept, Lexicon, Query, Terminology
-from srsadapt.text import match_key
+from srsadapt.spelling.senses import RatedSense
+from srsadapt.term_types import TermType
+from srsadapt.terminology import Concept, Query, Terminology, lexicon_of
+from srsadapt.terminology.english import is_everyday, singular
+from srsadapt.text import match_key, words
+
+_NAMESAKES_READ = 20
+_FULL_LEXICON = 5_000  # words; that a smaller one lacks a word says nothing
 
 
-@dataclass
+@dataclass(slots=True)
 class Dossier:
     """All that the terminologies say of one term."""
 
@@ -26,15 +33,28 @@ class Dossier:
     ingredient_concepts: list[Concept] = field(default_factory=list)
     broader: str = ""  # the name of the term's CUI, if that says less than the term
     unchecked: list[str] = field(default_factory=list)
+    is_known_english: bool = True  # whether some terminology has each of its words
+    generic_in: str = ""  # the terminology that has the subject as a generic drug's name
+    parts: dict[str, str] = field(default_factory=dict)  # the subject, as each terminology's longer names put it
+    senses: Sequence[RatedSense] = ()  # the subject's, in the dictionary
 
     @property
     def is_brand(self) -> bool:
-        return bool(self.brand and self.brand.certainty == "yes")
+        return bool(self.brand and self.brand.certainty is IsBrand.YES)
 
     @property
     def subject(self) -> str:
         """What is translated and judged: for a brand, its ingredient."""
         return self.brand.ingredient if self.brand and self.is_brand else self.english
+
+    @property
+    def subject_concepts(self) -> list[Concept]:
+        return self.ingredient_concepts if self.is_brand else self.concepts
+
+    @property
+    def is_lay(self) -> bool:
+        """Whether the subject has an everyday word, and may so be taken in a sense that is not medicine's."""
+        return not self.generic_in and is_everyday(self.subject)
 
     def own(self) -> list[Concept]:
         return [concept for concept in self.concepts if self.term.cui in concept.cuis]
@@ -53,32 +73,26 @@ class Lookup:
     def heard_nothing(self) -> bool:
         return len(self._down) == len(self._terminologies)
 
+    @property
+    def answered(self) -> list[Terminology]:
+        return [terminology for terminology in self._terminologies if terminology.label not in self.failures]
+
     def dossiers(self, terms: Collection[Term]) -> list[Dossier]:
         self._ask(Query(term.cui, term.text) for term in terms)
-        lexicon = Lexicon()
-        for terminology in self._terminologies:
-            lexicon.update(terminology.lexicon)
+        lexicon = lexicon_of(self._terminologies)
         speller = Speller(lexicon.words)
         brands = BrandFinder(lexicon, speller)
         dossiers = [self._read(term, speller, brands) for term in progress.track(terms, "Reading terms", len(terms))]
         follow_ups = [self._follow_ups(dossier) for dossier in dossiers]
         self._ask(query for queries in follow_ups for query in queries)
-        namesakes = defaultdict(list)
-        for dossier in dossiers:
-            if dossier.term.cui and not dossier.brand:
-                namesakes[dossier.term.cui].append(dossier)
         for dossier, queries in zip(dossiers, follow_ups, strict=True):
-            found = [concept for query in queries for concept in self._found.get(query, ())]
-            if dossier.is_brand:
-                dossier.ingredient_concepts = found
-            else:
-                dossier.concepts = list({id(c): c for c in (*dossier.concepts, *found)}.values())
-                # Another term with the same CUI shows what it stands for, even if no terminology does.
-                names = [name for concept in dossier.own() for name in concept.english]
-                names += [other.english for other in namesakes.get(dossier.term.cui, ())[:20] if other is not dossier]
-                dossier.broader = broader_name(dossier.english, names) if names else ""
-            asked = (Query(dossier.term.cui, dossier.term.text), *queries)
-            dossier.unchecked = sorted({label for query in asked for label in self._unanswered.get(query, ())})
+            self._complete(dossier, queries)
+            if len(lexicon.words) >= _FULL_LEXICON:
+                dossier.is_known_english = all(map(speller.is_medical, words(dossier.subject)))
+            if brands.is_generic(dossier.subject):
+                drugs = (concept for concept in dossier.subject_concepts if concept.kind == TermType.DRUG)
+                dossier.generic_in = next((concept.source for concept in drugs), "")
+        _find_broader_concepts([dossier for dossier in dossiers if dossier.term.cui and not dossier.is_brand])
         return dossiers
 
     def _read(self, term: Term, speller: Speller, brands: BrandFinder) -> Dossier:
@@ -88,6 +102,16 @@ class Lookup:
         if not dossier.brand:
             dossier.english, dossier.certain = repair
         return dossier
+
+    def _complete(self, dossier: Dossier, follow_ups: Sequence[Query]) -> None:
+        found = [concept for query in follow_ups for concept in self._found.get(query, ())]
+        if dossier.is_brand:
+            dossier.ingredient_concepts = found
+        elif found:
+            dossier.concepts = list({id(concept): concept for concept in (*dossier.concepts, *found)}.values())
+        if self._unanswered:
+            asked = (Query(dossier.term.cui, dossier.term.text), *follow_ups)
+            dossier.unchecked = sorted({label for query in asked for label in self._unanswered.get(query, ())})
 
     @staticmethod
     def _follow_ups(dossier: Dossier) -> list[Query]:
@@ -100,7 +124,9 @@ class Lookup:
     def _ask(self, queries: Iterable[Query]) -> None:
         new = [query for query in dict.fromkeys(queries) if query not in self._asked]
         self._asked.update(new)
-        for terminology in self._terminologies if new else ():
+        if not new:
+            return
+        for terminology in self._terminologies:
             label, waiting = terminology.label, set(new)
             try:
                 answers = () if label in self._down else terminology.look_up(new)
@@ -114,3 +140,16 @@ class Lookup:
                     self._down.add(label)
             for query in waiting:
                 self._unanswered[query].append(label)
+
+
+def _find_broader_concepts(dossiers: Sequence[Dossier]) -> None:
+    """Another term with the same CUI shows what that stands for, even if no terminology does."""
+    by_cui = defaultdict(list)
+    for dossier in dossiers:
+        if not dossier.brand:
+            by_cui[dossier.term.cui].append(dossier)
+    for dossier in dossiers:
+        names = [name for concept in dossier.own() for name in concept.english]
+        names += [other.english for other in by_cui[dossier.term.cui][:_NAMESAKES_READ] if other is not dossier]
+        if names:
+            dossier.broader = broader_name(dossier.english, names)

@@ -3,14 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from srsadapt.adapt.judge.checks import polarity
-from srsadapt.adapt.judge.cognates import skeleton
+from srsadapt.adapt.judge.opposites import prefixes_of
+from srsadapt.spelling.classical import skeleton
+from srsadapt.terminology.english import everyday_english, singular
 from srsadapt.text import words
 
 _SHORTEST_MENDED = 6  # shorter words have too many neighbours
@@ -21,7 +22,6 @@ _PUNCTUATION = [
     (re.compile(r"(?<=[a-z]{4})[.,;:*]+$"), ""),
     (re.compile(r"(?<=[a-z]) \([A-Z]{2,6}\)$"), ""),  # the term's own abbreviation
 ]
-_PLURALS = (("itides", "itis"), ("ses", "sis"), ("ies", "y"), ("ae", "a"), ("s", ""))
 
 
 class Repair(NamedTuple):
@@ -29,52 +29,46 @@ class Repair(NamedTuple):
     certain: bool  # false if only a word list, and not the term's own concept, backs a new spelling
 
 
-@cache
-def everyday_english() -> Collection[str]:
-    from spellchecker import SpellChecker
-
-    return SpellChecker().word_frequency.dictionary
-
-
-def singular(text: str) -> str:
-    """A guess at the singular of each word. It is only ever looked up, so a wrong guess finds nothing."""
-
-    def one(word: str) -> str:
-        if len(word) < 5 or word.endswith(("ss", "is", "us")):
-            return word
-        return next((word.removesuffix(many) + single for many, single in _PLURALS if word.endswith(many)), word)
-
-    return " ".join(map(one, words(text)))
-
-
 class Speller:
     def __init__(self, medical_words: Collection[str]) -> None:
-        self._medical, self._index = medical_words, WordIndex(medical_words)
+        self._medical = medical_words
+        self._index = WordIndex(medical_words)
+
+    def is_medical(self, word: str) -> bool:
+        return word in self._medical or singular(word) in self._medical
 
     def knows(self, word: str) -> bool:
-        forms = (word, singular(word))
-        return any(form in self._medical for form in forms) or any(form in everyday_english() for form in forms)
+        return self.is_medical(word) or word in everyday_english() or singular(word) in everyday_english()
 
     def repair(self, text: str, own_names: Iterable[str]) -> Repair:
         """`own_names` are the English names of the term's CUI."""
-        for pattern, replacement in _PUNCTUATION:
-            text = pattern.sub(replacement, text)
+        if not text.isalpha():
+            for pattern, replacement in _PUNCTUATION:
+                text = pattern.sub(replacement, text)
         own_words = sorted({word for name in own_names for word in words(name)})
+        if not own_words and not self._medical:
+            return Repair(text, True)
         certain = True
+        for word in _WORD.findall(text):
+            better = self._mended(word.lower(), own_words)
+            if better:
+                certain = certain and better.certain
+                text = re.sub(rf"\b{word}\b", better.text.capitalize() if word[0].isupper() else better.text, text)
+        return Repair(text, certain)
 
-        def mend(found: re.Match[str]) -> str:
-            nonlocal certain
-            word = found[0].lower()
-            if not (own_words or self._medical) or {word, singular(word)} & set(own_words) or self.knows(word):
-                return found[0]
-            better = only_neighbour(word, own_words, 2 if len(word) >= _LONG_WORD else 1)
-            if not better and (better := self._likely_meant(word)):
-                certain = certain and skeleton(better) == skeleton(word)
-            if not better or polarity(better) != polarity(word) or better[:-2] == word:  # an ending is no slip
-                return found[0]
-            return better.capitalize() if found[0][0].isupper() else better
-
-        return Repair(_WORD.sub(mend, text), certain)
+    def _mended(self, word: str, own_words: list[str]) -> Repair | None:
+        if word in own_words or self.knows(word) or singular(word) in own_words:
+            return None
+        better = only_neighbour(word, own_words, 2 if len(word) >= _LONG_WORD else 1)
+        certain = True
+        if not better:
+            better = self._likely_meant(word)
+            certain = bool(better) and skeleton(better) == skeleton(word)
+        if not better or better[:-2] == word:  # an ending is no slip
+            return None
+        if set(prefixes_of(better).values()) != set(prefixes_of(word).values()):
+            return None
+        return Repair(better, certain)
 
     def _likely_meant(self, word: str) -> str:
         better = self._index.one_edit_from(word)
@@ -110,5 +104,10 @@ class WordIndex:
 
 def only_neighbour(word: str, choices: Collection[str], edits: int) -> str:
     """The nearest of `choices` within so many edits, unless there is a tie."""
-    found = process.extract(word, choices, scorer=OSA.distance, score_cutoff=edits, limit=2) if choices else []
-    return found[0][0] if len(found) == 1 or (found and found[0][1] < found[1][1]) else ""
+    if not choices:
+        return ""
+    found = process.extract(word, choices, scorer=OSA.distance, score_cutoff=edits, limit=2)
+    distances = [distance for _, distance, _ in found]
+    if not found or distances.count(distances[0]) > 1:
+        return ""
+    return found[0][0]

@@ -9,12 +9,14 @@ from itertools import product
 from pathlib import Path
 
 from srsadapt import files, progress
-from srsadapt.adapt.judge.cognates import LINKING_WORDS, content_words, skeleton
-from srsadapt.languages import Language
+from srsadapt.spelling import LearntLanguage
+from srsadapt.spelling.classical import skeleton
+from srsadapt.spelling.tokens import english_linking_words, linking_words
 from srsadapt.tables import text_blocks
 from srsadapt.text import fold, words
 
 _SPELLINGS_PER_WORD = 4
+_LINKS_TRIED = 4
 _LONGEST_RESPELT = 3  # words
 _UNSPACED_SCRIPTS = ("Jpan", "Hans", "Hant", "Thai", "Khmr", "Laoo", "Mymr")
 _TO_SPACES = bytes.maketrans((string.punctuation + string.whitespace).encode(), b" " * 38)
@@ -34,21 +36,23 @@ def _phrase(wording: str) -> str:
     return " ".join(words(wording))
 
 
-def measure_usage(corpora: Sequence[Path], lang: Language, english: Iterable[str], wordings: Iterable[str]) -> Usage:
+def measure_usage(
+    corpora: Sequence[Path], learnt: LearntLanguage, english: Iterable[str], wordings: Iterable[str]
+) -> Usage:
     if not corpora:
         return Usage()
     terms, phrases = sorted(set(english)), sorted(set(map(_phrase, wordings)) - {""})
-    key = ([files.fingerprint(path) for path in corpora], lang.script, terms, phrases)
-    return Usage(*files.cached("usage", key, lambda: _measure(corpora, lang, terms, phrases)))
+    key = ([files.fingerprint(path) for path in corpora], learnt.key, terms, phrases)
+    return Usage(*files.cached("usage", key, lambda: _measure(corpora, learnt, terms, phrases)))
 
 
 def _measure(
-    corpora: Sequence[Path], lang: Language, terms: list[str], phrases: list[str]
+    corpora: Sequence[Path], learnt: LearntLanguage, terms: list[str], phrases: list[str]
 ) -> tuple[dict[str, int], dict[str, list[str]]]:
     from ahocorasick_rs import BytesAhoCorasick
 
-    spaced = lang.script not in _UNSPACED_SCRIPTS
-    guesses = _respell(terms, _vocabulary(corpora)) if spaced else {}
+    spaced = learnt.lang.script not in _UNSPACED_SCRIPTS
+    guesses = _respell(terms, _vocabulary(corpora), learnt) if spaced else {}
     wanted = sorted({*phrases, *(guess for found in guesses.values() for guess in found)})
     finder = BytesAhoCorasick([(f" {phrase} " if spaced else phrase).encode() for phrase in wanted])
     hits: Counter[int] = Counter()
@@ -78,26 +82,30 @@ def _vocabulary(corpora: Sequence[Path]) -> Counter[bytes]:
     return vocabulary
 
 
-def _respell(terms: list[str], vocabulary: Counter[bytes]) -> dict[str, set[str]]:
-    """Ways in which the corpus's own words could spell each term: as ordered, or head first, with or without "of"."""
-    by_skeleton = defaultdict(list)
-    for spelling, count in vocabulary.items():
-        if (word := spelling.decode()).isalnum():
-            by_skeleton[skeleton(word)].append((count, word))
-    links = heapq.nlargest(4, sorted(LINKING_WORDS), key=lambda word: vocabulary[word.encode()])
-    guesses: dict[str, set[str]] = {}
+def _respell(terms: list[str], vocabulary: Counter[bytes], learnt: LearntLanguage) -> dict[str, set[str]]:
+    """Ways in which the corpus's own words could spell each term."""
+    counts = {spelling.decode(): count for spelling, count in vocabulary.items()}
+    by_skeleton = defaultdict(set)
+    for word in filter(str.isalnum, counts):
+        by_skeleton[skeleton(word)].add(word)
+    links = heapq.nlargest(_LINKS_TRIED, sorted(linking_words(learnt.lang)), key=lambda word: counts.get(word, 0))
+
+    def spellings(english: str) -> list[str]:
+        found = by_skeleton[skeleton(english)] | {fold(word) for word, _ in learnt.spelling.spell(english)}
+        return heapq.nlargest(_SPELLINGS_PER_WORD, sorted(found & counts.keys()), key=counts.__getitem__)
+
+    guesses: dict[str, set[str]] = defaultdict(set)
     for term in terms:
-        parts = content_words(term)
+        parts = [word for word in words(term) if word not in english_linking_words()]
         if 0 < len(parts) <= _LONGEST_RESPELT:
-            choices = [[w for _, w in heapq.nlargest(_SPELLINGS_PER_WORD, by_skeleton[skeleton(p)])] for p in parts]
-            guesses[term] = {
-                " ".join(order)
-                for *rest, head in product(*choices)
-                for order in (
-                    [*rest, head],
-                    [head, *rest],
-                    [head, *rest[::-1]],
-                    *([head, x, *rest] for x in links if rest),
-                )
-            }
+            for *modifiers, head in product(*map(spellings, parts)):
+                guesses[term].update(_orders(modifiers, head, links))
     return guesses
+
+
+def _orders(modifiers: list[str], head: str, links: list[str]) -> list[str]:
+    """As in English, or with the head first, with or without an "of"."""
+    orders = [[*modifiers, head], [head, *modifiers], [head, *reversed(modifiers)]]
+    if modifiers:
+        orders += [[head, link, *modifiers] for link in links]
+    return [" ".join(order) for order in orders]

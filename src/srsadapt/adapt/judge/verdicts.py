@@ -1,4 +1,4 @@
-"""The rule for what is validated, and the finding that is stored for each term."""
+"""The finding that is stored for each term."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -7,34 +7,46 @@ from pathlib import Path
 from srsadapt import progress
 from srsadapt.adapt.domain import Grounds, IsBrand
 from srsadapt.adapt.findings import SUGGESTIONS, Evidence, Finding, Suggestion
-from srsadapt.adapt.judge.candidates import Candidate, Ranker, concepts_of, gather
+from srsadapt.adapt.judge import reasons
+from srsadapt.adapt.judge.candidates import Offers, wordings_of
+from srsadapt.adapt.judge.checks import WordingChecks
+from srsadapt.adapt.judge.grounds import validate
 from srsadapt.adapt.judge.lookup import Dossier
-from srsadapt.adapt.judge.repair import singular
-from srsadapt.adapt.judge.usage import measure_usage
+from srsadapt.adapt.judge.risk import Weighed, risk_of_first, weigh
+from srsadapt.adapt.judge.usage import Usage, measure_usage
 from srsadapt.adapt.store.proposals import Proposal
 from srsadapt.adapt.term_warnings import TermWarning, WarningKind
 from srsadapt.languages import Language
+from srsadapt.spelling import LearntLanguage
+from srsadapt.term_types import TermType
 from srsadapt.terminology import kind_of
+from srsadapt.terminology.english import singular
+from srsadapt.terminology.model import term_type
 from srsadapt.text import fold
 
 _RIVALS_NAMED = 3
+_VALIDATED_RISK = 0.05  # at most
 
 
 def judge(
-    dossiers: Sequence[Dossier], proposals: Mapping[str, list[Proposal]], corpora: Sequence[Path], lang: Language
+    dossiers: Sequence[Dossier],
+    proposals: Mapping[str, list[Proposal]],
+    corpora: Sequence[Path],
+    learnt: LearntLanguage,
 ) -> dict[str, Finding]:
+    """Each term's finding, by its id."""
+    checks = WordingChecks(learnt)
+    for dossier in dossiers:
+        dossier.senses = learnt.senses(dossier.subject, dossier.subject_concepts)
+        dossier.parts = learnt.usual_parts(dossier.subject)
     answers = [_answers(dossier, proposals.get(dossier.term.id, [])) for dossier in dossiers]
-    names = [name for dossier in dossiers for concept in concepts_of(dossier) for name in concept.names]
-    wordings = [name.text for name in names] + [answer.translation for found in answers for answer in found]
-    usage = measure_usage(corpora, lang, (dossier.subject for dossier in dossiers), wordings)
-    ranker = Ranker(name.text for name in names if not name.doubt)
-
-    cases = []
-    for dossier, found in progress.track(zip(dossiers, answers, strict=True), "Checking", len(dossiers)):
-        ranked = ranker.rank(dossier.subject, gather(dossier, found, usage, lang)) if dossier.subject else []
-        cases.append(_Case(dossier, ranked))
+    usage = _usage(dossiers, answers, corpora, learnt)
+    cases = [
+        _Case(dossier, found, usage, checks)
+        for dossier, found in progress.track(zip(dossiers, answers, strict=True), "Checking", len(dossiers))
+    ]
     _warn_of_shared_words(cases)
-    return {case.dossier.term.id: case.finding(lang) for case in cases}
+    return {case.dossier.term.id: case.finding(learnt.lang) for case in cases}
 
 
 def _answers(dossier: Dossier, proposals: list[Proposal]) -> list[Proposal]:
@@ -48,76 +60,91 @@ def _answers(dossier: Dossier, proposals: list[Proposal]) -> list[Proposal]:
     return list(best.values())
 
 
-def validated(ranked: Sequence[Candidate]) -> Candidate | None:
-    """The name that a terminology has for the concept, and that something independent of it points to as well."""
-    translated = [entry for entry in ranked if entry.sources and entry.translators and not entry.warnings]
-    if translated:
-        return translated[0]
-    # A namesake may be a homonym, which a translator can mistake too. A cognate keeps whichever sense is meant.
-    cognates = [entry for entry in ranked if entry.approved_by and entry.cognate]
-    agreed = [entry for entry in cognates if entry.translators] or cognates
-    return agreed[0] if len(agreed) == 1 and not agreed[0].warnings else None
+def _usage(
+    dossiers: Sequence[Dossier], answers: Sequence[list[Proposal]], corpora: Sequence[Path], learnt: LearntLanguage
+) -> Usage:
+    english = (dossier.subject for dossier in dossiers)
+    wordings = (text for dossier, found in zip(dossiers, answers, strict=True) for text in wordings_of(dossier, found))
+    return measure_usage(corpora, learnt, english, wordings)
 
 
 class _Case:
-    def __init__(self, dossier: Dossier, ranked: list[Candidate]) -> None:
+    def __init__(self, dossier: Dossier, proposals: list[Proposal], usage: Usage, checks: WordingChecks) -> None:
         self.dossier = dossier
-        self.warnings: list[TermWarning] = []
-        if dossier.brand and not dossier.is_brand:
-            self.warnings.append(TermWarning(WarningKind.LIKELY_BRAND, dossier.brand.reason))
-        if dossier.broader:
-            self.warnings.append(TermWarning(WarningKind.BROADER_CONCEPT, dossier.broader))
-        if not dossier.certain:
-            self.warnings.append(TermWarning(WarningKind.MISSPELLING, dossier.english))
-        self.winner = None if self.warnings else validated(ranked)
-        self.ranked = sorted(ranked, key=lambda entry: entry is not self.winner)
+        self.warnings = _term_warnings(dossier)
+        self.ranked: list[Weighed] = []
+        self.validation = None
+        if not dossier.subject:
+            return
+        offers = Offers(dossier, proposals, usage, checks)
+        self.ranked = weigh(dossier, offers.candidates, checks)
+        if offers.left_in_english and not self.ranked:
+            self.warnings.append(TermWarning(WarningKind.ENGLISH, fold(dossier.subject)))
+        if not self.warnings:
+            self.validation = validate(dossier, [found.candidate for found in self.ranked], checks.learnt)
+        if self.validation:
+            winner = self.validation.candidate
+            self.ranked.sort(key=lambda found: found.candidate is not winner)
 
     def finding(self, lang: Language) -> Finding:
-        dossier, brand = self.dossier, self.dossier.brand
+        dossier = self.dossier
         own = dossier.own() or dossier.concepts
-        source = brand.source if brand and dossier.is_brand else self.winner.approved_by[0] if self.winner else ""
         evidence = Evidence(
             term=dossier.term.text,
             read_as=dossier.english if dossier.english != dossier.term.text else "",
-            type="drug" if dossier.is_brand else dossier.term.type or kind_of(own) or kind_of(dossier.concepts),
-            validated=self.winner.text if self.winner else "",
-            grounds=Grounds.APPROVED_NAME if self.winner else Grounds.NONE,
-            brand=IsBrand(brand.certainty) if brand else IsBrand.NO,
-            ingredient=brand.ingredient if brand else "",
-            source=source,
+            type=self._type(),
+            validated=self.validation.candidate.text if self.validation else "",
+            grounds=self.validation.grounds if self.validation else Grounds.NONE,
+            brand=dossier.brand.certainty if dossier.brand else IsBrand.NO,
+            ingredient=dossier.brand.ingredient if dossier.brand else "",
+            source=self._source(),
             reason=self._reason(lang),
             warnings=tuple(self.warnings),
+            risk=round(self._risk(), 2),
             unchecked=", ".join(dossier.unchecked),
         )
+        shown = [found.candidate for found in self.ranked[:SUGGESTIONS]]
         return Finding(
             evidence,
             concept=next((concept.english[0] for concept in own if concept.english), ""),
             semantic_type=next((concept.semantic_type for concept in own if concept.semantic_type), ""),
-            suggestions=tuple(Suggestion(c.text, c.describe(), tuple(c.warnings)) for c in self.ranked[:SUGGESTIONS]),
+            suggestions=tuple(Suggestion(entry.text, entry.describe(), tuple(entry.warnings)) for entry in shown),
         )
 
+    def _type(self) -> TermType:
+        dossier = self.dossier
+        if dossier.is_brand:
+            return TermType.DRUG
+        if dossier.term.type:
+            return term_type(dossier.term.type)
+        return kind_of(dossier.own()) or kind_of(dossier.concepts)
+
+    def _source(self) -> str:
+        if self.dossier.brand and self.dossier.is_brand:
+            return self.dossier.brand.source
+        return self.validation.source if self.validation else ""
+
+    def _risk(self) -> float:
+        risk = risk_of_first(self.ranked, self.warnings)
+        return min(risk, _VALIDATED_RISK) if self.validation else risk
+
     def _reason(self, lang: Language) -> str:
-        approved = [entry for entry in self.ranked if entry.approved_by]
         if self.dossier.is_brand:
-            return f"A brand of {self.dossier.subject}" if self.dossier.subject else "A brand"
-        if self.winner:
-            support = (
-                f"{self.winner.translators[0]} gave it"
-                if self.winner.translators
-                else "it is the English term's cognate"
-            )
-            return f"{self.winner.approved_by[0]} has this name, and {support}"
-        if self.warnings or (self.ranked and self.ranked[0].warnings):
-            return "See the warnings"
-        if self.dossier.unchecked:
-            return f"Unchecked: no answer from {', '.join(self.dossier.unchecked)}"
-        if not self.ranked:
-            return "No translation was found"
-        if not approved:
-            return f"No terminology has an approved name for it in {lang.name}"
-        if sum(entry.cognate for entry in approved) > 1:
-            return "Several of the concept's names look like the English term"
-        return "No translator gave one of the concept's names"
+            return reasons.brand_reason(self.dossier)
+        if self.validation:
+            return reasons.validated_reason(self.validation)
+        return reasons.pending_reason(self.dossier, self.ranked[0] if self.ranked else None, self.warnings, lang)
+
+
+def _term_warnings(dossier: Dossier) -> list[TermWarning]:
+    warnings = []
+    if dossier.brand and not dossier.is_brand:
+        warnings.append(TermWarning(WarningKind.LIKELY_BRAND, dossier.brand.reason))
+    if dossier.broader:
+        warnings.append(TermWarning(WarningKind.BROADER_CONCEPT, dossier.broader))
+    if not dossier.certain:
+        warnings.append(TermWarning(WarningKind.MISSPELLING, dossier.english))
+    return warnings
 
 
 def _warn_of_shared_words(cases: Sequence[_Case]) -> None:
@@ -125,15 +152,21 @@ def _warn_of_shared_words(cases: Sequence[_Case]) -> None:
     by_word = defaultdict(list)
     for case in cases:
         if case.ranked and not case.dossier.brand:
-            by_word[fold(case.ranked[0].text)].append(case)
+            by_word[fold(case.ranked[0].candidate.text)].append(case)
     for group in by_word.values():
         if len(group) < 2:
             continue
-        settled = [case for case in group if case.winner]
-        for case, rivals in [(case, _rivals(case, settled if case.winner else group)) for case in group]:
+        # Nor does weaker evidence unseat an approved name, or the strict policy would depend on the other kinds.
+        settled = [case for case in group if case.validation]
+        approved = [case for case in settled if case.validation and case.validation.grounds is Grounds.APPROVED_NAME]
+        for case in group:
+            peers = group
+            if case.validation:
+                peers = approved if case.validation.grounds is Grounds.APPROVED_NAME else settled
+            rivals = _rivals(case, peers)
             if rivals:
                 case.warnings.append(TermWarning(WarningKind.SHARED_WORDING, ", ".join(rivals)))
-                case.winner = None
+                case.validation = None
 
 
 def _rivals(case: _Case, group: Sequence[_Case]) -> list[str]:

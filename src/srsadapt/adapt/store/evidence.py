@@ -18,6 +18,7 @@ from srsadapt.adapt.store.curation import Curation
 from srsadapt.adapt.term_warnings import TermWarning, WarningKind
 from srsadapt.errors import InputError
 from srsadapt.tables import read_stored, stored_columns, to_tsv
+from srsadapt.terminology.model import term_type
 
 _SHARED, _RESTRICTED = "wordings.tsv", "suggestions.tsv"
 _EVIDENCE_COLUMNS = ("id", *Evidence._fields, "suggestions")
@@ -89,6 +90,7 @@ def _rows(path: Path) -> Iterator[dict[str, str]]:
 
 def _evidence(row: Mapping[str, str]) -> Evidence:
     fields: dict[str, object] = {**Evidence._field_defaults, **row, "warnings": _warnings(row["warnings"])}
+    fields["type"] = term_type(row["type"])  # format 1 kept whatever a pair file said
     if row["validated"] and "grounds" not in row:
         fields["grounds"] = Grounds.APPROVED_NAME  # format 1 knew no other
     return msgspec.convert([fields[name] for name in Evidence._fields], Evidence, strict=False)
