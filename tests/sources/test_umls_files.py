@@ -8,7 +8,7 @@ from support import Clinic, write
 
 from srsadapt import InputError
 from srsadapt.languages import language
-from srsadapt.terminology import Query, open_terminologies, rrf
+from srsadapt.terminology import Query, list_concepts, open_terminologies, rrf
 
 
 def atom(cui, lat, text, source="MSH", kind="MH", suppress="N", preferred="S"):
@@ -105,7 +105,7 @@ def test_the_second_time_reads_nothing_until_the_file_changes(tmp_path, monkeypa
     path = write(tmp_path / "MRCONSO.RRF", CONSO)
     first = look_up(path, ("C9000001", "fever"))
     with monkeypatch.context() as patch:
-        patch.delattr(rrf, "Release")
+        patch.delattr(rrf, "Tables")
         assert look_up(path, ("C9000001", "fever")) == first
     write(path, CONSO + atom("C9000001", "SPA", "pirexia").encode())
     assert len(look_up(path, ("C9000001", "fever"))[0][0].names) == 2
@@ -125,3 +125,45 @@ def test_the_second_time_reads_nothing_until_the_file_changes(tmp_path, monkeypa
 def test_a_release_that_is_not_whole_is_refused(members, message, tmp_path):
     with pytest.raises(InputError, match=message):
         look_up(folder(tmp_path, members), ("C9000001", "fever"))
+
+
+def test_transliterations_and_readings_are_no_names(tmp_path):
+    rows = [
+        atom("C9000001", "ENG", "Meningitis"),
+        atom("C9000001", "RUS", "MENINGIT", "MSHRUS"),
+        atom("C9000001", "RUS", "Менингит", "MSHRUS"),
+        atom("C9000001", "JPN", "ｽﾞｲﾏｸｴﾝ", "MDRJPN", "PTJKN1"),
+        atom("C9000001", "JPN", "髄膜炎", "MDRJPN", "PT"),
+    ]
+    path = write(tmp_path / "MRCONSO.RRF", "".join(rows))
+    for tag, name in {"ru": "Менингит", "ja": "髄膜炎"}.items():
+        (umls,) = open_terminologies([str(path)], language(tag))
+        ((_, (concept,)),) = umls.look_up([Query("C9000001", "meningitis")])
+        assert [name.text for name in concept.names] == [name]
+
+
+RELATIONS = (
+    "C9000001|A1|AUI|PAR|C9000012|A2|AUI||R1||MSH|MSH|||N||\n"
+    "C9000001|A1|AUI|RO|C9000005|A2|AUI||R2||MSH|MSH|||N||\n"
+    "C9000055|A1|AUI|RB|C9000005|A2|AUI|has_tradename|R3||RXNORM|RXNORM|||N||\n"
+)
+
+
+@pytest.mark.parametrize("is_streamed", [False, True])
+def test_a_release_is_listed_in_several_languages(is_streamed, tmp_path, monkeypatch):
+    if is_streamed:
+        monkeypatch.setattr(rrf, "_SORTED_IN_MEMORY_BYTES", 0)
+    members = OTHERS | {"MRCONSO.RRF": "".join(sorted(ATOMS)) if is_streamed else CONSO, "MRREL.RRF": RELATIONS}
+    concepts = {concept.id: concept for concept in list_concepts(folder(tmp_path, members), ["es", "fr"])}
+    fever, brand = concepts["C9000001"], concepts["C9000055"]
+    assert len(concepts) == 304
+    assert fever.names == {"en": ["Fever", "Pyrexia"], "es": ["fiebre"], "fr": ["fièvre"]}
+    assert (fever.kind, fever.definition, fever.parents) == ("symptom", "A raised temperature.", ["C9000012"])
+    assert sorted(fever.other_ids) == ["MESH:X1", "SNOMEDCT:X1"]
+    assert (brand.brands, brand.parents) == (["Febrex"], ["C9000005"])
+
+
+def test_a_large_table_out_of_order_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(rrf, "_SORTED_IN_MEMORY_BYTES", 0)
+    with pytest.raises(InputError, match="sort"):
+        list(list_concepts(write(tmp_path / "MRCONSO.RRF", CONSO), ["es"]))

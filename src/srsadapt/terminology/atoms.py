@@ -2,18 +2,24 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
-from srsadapt.languages import Language, profile_of
+from srsadapt.languages import Language, language, profile_of
+from srsadapt.term_types import TermType
 from srsadapt.terminology.model import Concept, Lexicon, Name
 from srsadapt.text import clean, match_key
 
 # NLM's semantic groups CHEM and DISO. Sign or Symptom lies inside DISO, so it is tested first.
 _KINDS = {
-    "drug": "T103 T104 T109 T114 T116 T120 T121 T122 T123 T125 T126 T127 T129 T130 T131 T192 T195 T196 T197 T200",
-    "symptom": "T184 T033",
-    "disease": "T019 T020 T037 T046 T047 T048 T049 T050 T190 T191",
+    TermType.DRUG: (
+        "T103 T104 T109 T114 T116 T120 T121 T122 T123 T125 T126 T127 T129 T130 T131 T192 T195 T196 T197 T200"
+    ),
+    TermType.SYMPTOM: "T184 T033",
+    TermType.DISEASE: "T019 T020 T037 T046 T047 T048 T049 T050 T190 T191",
 }
+_TUIS = {kind: frozenset(tuis.split()) for kind, tuis in _KINDS.items()}
+_READING = "JKN"  # in the term types of a Japanese name's pronunciation, which is in half-width kana
 _SEMANTIC_TAG = re.compile(r" \([^()]+\)$")
 _TAGGED_TERM_TYPES = ("FN", "OF", "MTH_FN")
 _INGREDIENT_TERM_TYPES = ("IN", "PIN", "MIN")
@@ -26,6 +32,7 @@ class Atom(NamedTuple):
     text: str
 
 
+@cache
 def umls_code(lang: Language) -> str:
     """UMLS names most languages by ISO 639-2."""
     import langcodes
@@ -34,27 +41,51 @@ def umls_code(lang: Language) -> str:
 
 
 def to_concept(
-    release: str, cuis: list[str], atoms: Sequence[Atom], code: str, types: Sequence[Sequence[str]], definition: str
+    release: str,
+    cuis: list[str],
+    atoms: Sequence[Atom],
+    lang: Language,
+    types: Sequence[Sequence[str]],
+    definition: str,
 ) -> Concept:
     """`atoms` come preferred first, and `types` are pairs of TUI and name."""
-    # A trade name that is filed under its ingredient is no name of that ingredient, in any language.
-    trade_names = {match_key(atom.text) for atom in atoms if atom.term_type == "BN"}
-
-    def spellings(language: str) -> list[str]:
-        found = (text for atom in atoms if atom.language == language for text in _spellings(atom))
-        return [text for text in dict.fromkeys(found) if match_key(text) not in trade_names]
-
-    tuis = {tui for tui, _ in types}
-    kind = next((kind for kind, members in _KINDS.items() if tuis.intersection(members.split())), "other")
     return Concept(
         release,
         cuis,
-        english=spellings("ENG"),
-        names=[Name(text) for text in spellings(code)],
-        kind=kind if types else "",
+        english=names_in(atoms, language("en")),
+        names=[Name(text) for text in names_in(atoms, lang)],
+        kind=kind_of_types({tui for tui, _ in types}),
         semantic_type=", ".join(name for _, name in types),
         definition=clean(definition),
+        id=cuis[0],
     )
+
+
+def names_in(atoms: Sequence[Atom], lang: Language) -> list[str]:
+    """A concept's names as the language's readers write them, in the order of its atoms."""
+    code = umls_code(lang)
+    written = [atom for atom in atoms if atom.language == code and _READING not in atom.term_type]
+    names = list(dict.fromkeys(text for atom in written for text in _spellings(atom)))
+    if lang.script != "Latn":  # half of the Russian atoms are transliterations
+        names = [text for text in names if lang.has_own_letters(text)]
+    # A trade name that is filed under its ingredient is no name of that ingredient, in any language.
+    brands = set(map(match_key, trade_names(atoms)))
+    if brands:
+        names = [text for text in names if match_key(text) not in brands]
+    return names
+
+
+def trade_names(atoms: Iterable[Atom]) -> list[str]:
+    return [clean(atom.text) for atom in atoms if atom.term_type == "BN"]
+
+
+def kind_of_types(tuis: set[str]) -> TermType:
+    if not tuis:
+        return TermType.UNKNOWN
+    for kind, members in _TUIS.items():
+        if tuis & members:
+            return kind
+    return TermType.OTHER
 
 
 def _spellings(atom: Atom) -> list[str]:

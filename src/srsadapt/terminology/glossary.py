@@ -37,7 +37,7 @@ def read_glossary(path: Path, rows: Sequence[Row], lang: Language, lexicon: Lexi
 
 def _concept(source: str, rows: Sequence[Row], lang: Language) -> Concept:
     cui = rows[0]["cui"].upper()
-    concept = Concept(source, [cui] if cui else [])
+    concept = Concept(source, [cui] if cui else [], id=cui)
     english = []
     for row in rows:
         english.append(row["english"])

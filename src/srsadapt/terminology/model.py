@@ -53,6 +53,9 @@ class Concept:
     kind: str = TermType.UNKNOWN  # a TermType, or its value
     semantic_type: str = ""
     definition: str = ""
+    id: str = ""  # in its own terminology
+    other_ids: list[str] = field(default_factory=list)  # but for CUIs
+    parents: list[str] = field(default_factory=list)
 
     def translates(self, name: Name, english: str) -> bool:
         """Whether one of its names stands for this very English name, and not for another of the concept's."""

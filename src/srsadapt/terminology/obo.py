@@ -11,6 +11,7 @@ from srsadapt.languages import Language
 from srsadapt.tables import Layout, Row, decode
 from srsadapt.tables.reading import MAX_TABLE_BYTES
 from srsadapt.term_types import TermType
+from srsadapt.terminology.ids import add_reference
 from srsadapt.terminology.model import Concept, Doubt, Name, regional_names
 from srsadapt.text import clean
 
@@ -37,9 +38,8 @@ _ONTOLOGY_KINDS = {
     "CHEBI": TermType.DRUG,
 }
 _ESCAPES = {"n": " ", "t": " ", "W": " "}
-_LINE = re.compile(r"\n(?:\[(\w+)\]|(id|name|def|synonym|xref|is_obsolete):[ \t]*(.*))")
+_LINE = re.compile(r"\n(?:\[(\w+)\]|(id|alt_id|name|def|synonym|xref|is_a|is_obsolete):[ \t]*(.*))")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(\w*)')
-_UMLS_XREF = re.compile(r"UMLS(?:_CUI)?:(C\d{7})\b", re.IGNORECASE)
 
 
 def is_obo(path: Path) -> bool:
@@ -49,7 +49,7 @@ def is_obo(path: Path) -> bool:
 
 def read_obo(path: Path, title: str = "") -> dict[str, Concept]:
     """The live terms, by their ids."""
-    text = _text_of(path)
+    text = "\n" + decode(unpacked(path), path).replace("\r", "\n")
     source = f"{title or path.name} {_release(text)}".strip()
     concepts: dict[str, Concept] = {}
     concept = None
@@ -63,6 +63,7 @@ def read_obo(path: Path, title: str = "") -> dict[str, Concept]:
         elif tag == "id":
             identifier = _bare(value)
             concepts[identifier] = concept
+            concept.id = identifier
             concept.kind = _ONTOLOGY_KINDS.get(identifier.partition(":")[0], TermType.UNKNOWN)
         elif tag == "is_obsolete" and value.startswith("true"):
             concepts.pop(identifier, None)
@@ -73,14 +74,15 @@ def read_obo(path: Path, title: str = "") -> dict[str, Concept]:
     return concepts
 
 
-def _text_of(path: Path) -> str:
+def unpacked(path: Path) -> bytes:
+    """The content of a terminology's file, which may be compressed."""
     with files.open_bytes(path) as file:
         data = file.read(MAX_TABLE_BYTES + 1)
     if len(data) > MAX_TABLE_BYTES:
         raise InputError(
-            f"{path} is over the limit of {MAX_TABLE_BYTES // 10**6} MB for an ontology. Use a part of it."
+            f"{path} is over the limit of {MAX_TABLE_BYTES // 10**6} MB for a terminology. Use a part of it."
         )
-    return "\n" + decode(data, path).replace("\r", "\n")
+    return data
 
 
 def _release(text: str) -> str:
@@ -94,10 +96,10 @@ def _release(text: str) -> str:
 def _add_line(concept: Concept, tag: str, value: str) -> None:
     if tag == "name":
         concept.english.insert(0, _bare(value))
-    elif tag == "xref":
-        xref = _UMLS_XREF.match(value)
-        if xref:
-            concept.cuis.append(xref[1].upper())
+    elif tag == "is_a":
+        concept.parents.append(_bare(value))
+    elif tag in ("xref", "alt_id"):
+        add_reference(concept, value.partition(" ")[0])
     else:
         quoted = _QUOTED.match(value)
         if quoted and tag == "def":
@@ -149,4 +151,4 @@ def _status(row: Row) -> str:
 def concepts_of_translations(source: str, rows: Sequence[Row]) -> dict[str, Concept]:
     """What a babelon table says without its ontology: English labels, and no CUIs."""
     named = (row for row in rows if row["predicate_id"] in _NAMING and row["source_value"])
-    return {row["subject_id"]: Concept(source, english=[row["source_value"]]) for row in named}
+    return {row["subject_id"]: Concept(source, english=[row["source_value"]], id=row["subject_id"]) for row in named}

@@ -11,6 +11,7 @@ from srsadapt.tables import Layout, Row, read_table
 from srsadapt.term_types import TermType
 from srsadapt.terminology import obo
 from srsadapt.terminology.dictionary import dictionary_of
+from srsadapt.terminology.ids import add_reference
 from srsadapt.terminology.model import Concept, Doubt, Lexicon, Name
 from srsadapt.terminology.vocabulary import Vocabulary
 from srsadapt.text import match_key
@@ -39,7 +40,7 @@ def open_sources(lang: Language) -> list[Vocabulary]:
 
 
 def drugbank_rows() -> list[Row]:
-    return _rows(catalog.find("drugbank", "terminology"), "common_name", "synonyms", "cas")
+    return _rows(catalog.find("drugbank", "terminology"), "drugbank_id", "common_name", "synonyms", "cas")
 
 
 def orange_book_recipes() -> dict[str, Counter[str]]:
@@ -74,9 +75,8 @@ def _diseases(entry: catalog.CatalogEntry, *columns: str) -> dict[str, Concept]:
     concepts: dict[str, Concept] = {}
     for identifier, label, reference in map(dict.values, _rows(entry, *columns)):
         if identifier not in concepts:
-            concepts[identifier] = Concept(entry.label, english=[label], kind=TermType.DISEASE)
-        if reference.startswith("UMLS"):
-            concepts[identifier].cuis.append(reference.partition(":")[2])
+            concepts[identifier] = Concept(entry.label, english=[label], kind=TermType.DISEASE, id=identifier)
+        add_reference(concepts[identifier], reference)
     return concepts
 
 
@@ -94,7 +94,8 @@ def _drugbank(entry: catalog.CatalogEntry, _lang: Language, lexicon: Lexicon) ->
         lexicon.generics.add(match_key(row["common_name"]))
         # The synonyms are English, Latin, Spanish and more, with nothing to tell which is which.
         names = [Name(name, Doubt.UNTAGGED) for name in synonyms]
-        yield Concept(entry.label, english=[row["common_name"], *synonyms], names=names, kind=TermType.DRUG)
+        english = [row["common_name"], *synonyms]
+        yield Concept(entry.label, english=english, names=names, kind=TermType.DRUG, id=row["drugbank_id"])
 
 
 def _orange_book(entry: catalog.CatalogEntry, _lang: Language, lexicon: Lexicon) -> Iterator[Concept]:

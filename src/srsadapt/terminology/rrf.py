@@ -8,7 +8,8 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
+from itertools import groupby, product
+from operator import itemgetter
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -21,9 +22,12 @@ from srsadapt.parallel import read_ahead
 _BLOCK_BYTES = 1 << 20  # stays in the processor's cache over the several passes made on it
 _SIEVE_SIZE = 262_139  # a prime
 _MAX_ROW_BYTES = 1 << 22
+_SORTED_IN_MEMORY_BYTES = 30_000_000  # on disk, where a table may be compressed
+_CUI_BYTES = 8
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _PART = re.compile(r"(MR[A-Z]+)(?:\.RRF)?(?:\.(?!gz$)([a-z]{2}))?(?:\.gz)?", re.IGNORECASE)
 _PART_SUFFIXES = ["".join(letters) for letters in product(string.ascii_lowercase, repeat=2)]
-_WIDTHS = {"MRCONSO": 18, "MRSTY": 6, "MRCUI": 7, "MRDEF": 8, "MRFILES": 6}
+_WIDTHS = {"MRCONSO": 18, "MRSTY": 6, "MRCUI": 7, "MRDEF": 8, "MRREL": 16, "MRFILES": 6}
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,8 @@ class _Part:
 def eight_bytes(block: bytes, places: np.ndarray) -> np.ndarray:
     """What stands at each place, as an integer, so that millions are compared at once."""
     block = block.ljust(8)
-    return np.asarray(np.ndarray(len(block) - 7, "<u8", block, strides=(1,))[np.minimum(places, len(block) - 8)])
+    at_every_place = np.ndarray(len(block) - 7, "<u8", block, strides=(1,))
+    return np.asarray(at_every_place[np.minimum(places, len(block) - 8)])
 
 
 def is_rrf(path: Path) -> bool:
@@ -52,8 +57,9 @@ def files_of(path: Path) -> list[Path]:
     if path.is_dir():
         nearby = [found for depth in ("*", "*/*", "*/*/*") for found in sorted(path.glob(depth))]
         unpacked = [found for found in nearby if _PART.fullmatch(found.name)]
-        packed = [found for found in nearby if found.suffix == ".nlm"]
-        return unpacked if any(found.name.upper().startswith("MRCONSO") for found in unpacked) else packed
+        if any(found.name.upper().startswith("MRCONSO") for found in unpacked):
+            return unpacked
+        return [found for found in nearby if found.suffix == ".nlm"]
     if path.suffix == ".nlm":
         return sorted(path.parent.glob("*.nlm"))
     if _PART.fullmatch(path.name):
@@ -61,7 +67,7 @@ def files_of(path: Path) -> list[Path]:
     return [path]
 
 
-class Release:
+class Tables:
     """The tables of one release. Archives stay open until `stack` closes."""
 
     def __init__(self, path: Path, stack: ExitStack) -> None:
@@ -84,25 +90,58 @@ class Release:
 
     def rows(self, table: str, cuis: Collection[str], also: Callable[[bytes], None] | None = None) -> list[list[str]]:
         """The rows that start with one of `cuis`, from a file in any order. `also` is shown every block."""
-        keys = eight_bytes("".join(cuis).encode() + bytes(8), np.arange(len(cuis)) * 8)
+        keys = eight_bytes("".join(cuis).encode() + bytes(_CUI_BYTES), np.arange(len(cuis)) * _CUI_BYTES)
         sieve = np.zeros(_SIEVE_SIZE, bool)
         sieve[keys % _SIEVE_SIZE] = True
-        wanted, rows, count = set(keys.tolist()), [], 0
+        wanted = set(keys.tolist())
+        rows = []
+        count = 0
         for block in read_ahead(self._blocks(table)):
-            ends = np.flatnonzero(np.frombuffer(block, dtype=np.uint8) == 10)
+            ends = np.flatnonzero(np.frombuffer(block, dtype=np.uint8) == ord("\n"))
             starts = np.concatenate(([0], ends[:-1] + 1))
-            heads = eight_bytes(block, starts)  # a CUI is eight bytes
-            hits = [hit for hit in np.flatnonzero(sieve[heads % _SIEVE_SIZE]).tolist() if int(heads[hit]) in wanted]
-            rows += [self.fields(table, block[a:b]) for a, b in zip(starts[hits], ends[hits], strict=True)]
+            heads = eight_bytes(block, starts)
+            for hit in np.flatnonzero(sieve[heads % _SIEVE_SIZE]).tolist():
+                if int(heads[hit]) in wanted:
+                    rows.append(self.fields(table, block[starts[hit] : ends[hit]]))
             count += len(ends)
             if also:
                 also(block)
-        if count < (expected := self._listed_rows(table)):
+        self._check_count(table, count)
+        return rows
+
+    def by_concept(self, table: str, marks: Collection[str]) -> Iterator[tuple[str, list[list[str]]]]:
+        """Each CUI in order, with those of its rows that hold one of `marks`. A large table must be sorted already."""
+        rows = self._marked_rows(table, marks)
+        if sum(piece.size for piece in self._pieces(table)) <= _SORTED_IN_MEMORY_BYTES:
+            rows = iter(sorted(rows, key=itemgetter(0)))
+        previous = ""
+        for cui, own_rows in groupby(rows, key=itemgetter(0)):
+            if cui < previous:
+                raise InputError(
+                    f"{self._path}: {table} is not in the order of its CUIs, as NLM's files are. "
+                    f"Sort it with: LC_ALL=C sort -o {table}.RRF {table}.RRF"
+                )
+            previous = cui
+            yield cui, list(own_rows)
+
+    def _marked_rows(self, table: str, marks: Collection[str]) -> Iterator[list[str]]:
+        has_mark = re.compile("|".join(map(re.escape, marks)).encode()).search
+        count = 0
+        for block in self._blocks(table):
+            lines = block.split(b"\n")[:-1]
+            count += len(lines)
+            for line in filter(has_mark, lines):
+                yield self.fields(table, line)
+        self._check_count(table, count)
+
+    def _check_count(self, table: str, count: int) -> None:
+        expected = self._listed_rows(table)
+        is_left_out = table == "MRREL" and not self._pieces(table)  # it alone is several gigabytes
+        if count < expected and not is_left_out:
             raise InputError(
                 f"{self._path}: {table} has {count:,} rows where MRFILES.RRF lists {expected:,}, so it is cut short or "
                 "a part is missing. Copy it again; if it is an extract of your own, move it away from MRFILES.RRF."
             )
-        return rows
 
     def fields(self, table: str, row: bytes) -> list[str]:
         fields = row.decode("utf-8", "replace").rstrip("\r\n").split("|")
@@ -119,8 +158,11 @@ class Release:
         return int(found[1]) if found else 0
 
     def _pieces(self, table: str) -> list[_Part]:
-        matches = ((_PART.fullmatch(part.name), part) for part in sorted(self._parts, key=lambda p: p.name)[::-1])
-        pieces = {(m[2] or "").lower(): part for m, part in matches if m and m[1].upper() == table}
+        pieces: dict[str, _Part] = {}  # by suffix: aa, ab, and none for a whole table
+        for part in sorted(self._parts, key=lambda part: part.name):
+            match = _PART.fullmatch(part.name)
+            if match and match[1].upper() == table:
+                pieces.setdefault((match[2] or "").lower(), part)
         if "" in pieces:
             return [pieces[""]]
         for suffix in _PART_SUFFIXES[: len(pieces)]:
@@ -130,27 +172,37 @@ class Release:
 
     def _blocks(self, table: str) -> Iterator[bytes]:
         """Whole rows, a block at a time. Pieces are cut anywhere, even inside a character, so they join as bytes."""
-        pieces, rest, block = self._pieces(table), b"", b""
+        block = rest = b""
+        for name, data in self._chunks(table):
+            if not (rest or block):
+                data = data.removeprefix(_BYTE_ORDER_MARK)
+            cut = data.rfind(b"\n") + 1
+            if cut:
+                block, rest = b"".join((rest, memoryview(data)[:cut])), data[cut:]
+                yield block
+            else:
+                rest += data
+                if len(rest) > _MAX_ROW_BYTES:
+                    raise InputError(f"{name} has a row of over 4 MB, so it is not an RRF file.")
+        last_row = rest.strip() or block.strip().rpartition(b"\n")[2]
+        if last_row:
+            self.fields(table, last_row)  # raises if it is cut short
+        elif table == "MRCONSO":
+            raise InputError(f"{self._path}: MRCONSO is empty. Copy the release again.")
+        if rest.strip():
+            yield rest + b"\n"
+
+    def _chunks(self, table: str) -> Iterator[tuple[str, bytes]]:
+        """A table's bytes, each chunk with the name of the piece that it is from."""
+        pieces = self._pieces(table)
         with progress.task(f"Reading {table}", sum(piece.size for piece in pieces)) as advance:
             for piece in pieces:
                 with files.naming_damage(piece.name), piece.open() as raw, files.decompressed(raw) as file:
                     done = 0
                     while data := file.read(_BLOCK_BYTES):
-                        if not (rest or block):
-                            data = data.removeprefix(b"\xef\xbb\xbf")
-                        if cut := data.rfind(b"\n") + 1:
-                            block, rest = b"".join((rest, memoryview(data)[:cut])), data[cut:]
-                            yield block
-                        elif len(rest := rest + data) > _MAX_ROW_BYTES:
-                            raise InputError(f"{piece.name} has a row of over 4 MB, so it is not an RRF file.")
+                        yield piece.name, data
                         advance(raw.tell() - done)
                         done = raw.tell()
-        if last_row := (rest.strip() or block.strip().rpartition(b"\n")[2]):
-            self.fields(table, last_row)
-        elif table == "MRCONSO":
-            raise InputError(f"{self._path}: MRCONSO is empty. Copy the release again.")
-        if rest.strip():
-            yield rest + b"\n"
 
 
 def _members(archive: zipfile.ZipFile, stack: ExitStack, nested: bool = False) -> Iterator[_Part]:

@@ -9,13 +9,15 @@ from srsadapt import files
 from srsadapt.errors import InputError
 from srsadapt.languages import Language
 from srsadapt.tables import Row, read_table
-from srsadapt.terminology import glossary, obo, rrf
+from srsadapt.terminology import code_list, glossary, medic, obo, rrf
 from srsadapt.terminology.model import Concept, Lexicon, Terminology
 from srsadapt.terminology.open_sources import open_sources
 from srsadapt.terminology.umls import UmlsFiles
-from srsadapt.terminology.vocabulary import Vocabulary
+from srsadapt.terminology.vocabulary import Reader, Vocabulary
 
-SERVICES = ("uts", "wikidata", "open", "none")
+ASKED_BY_TERM = ("uts", "wikidata")
+SERVICES = (*ASKED_BY_TERM, "open", "medic", "none")
+_LAYOUTS = (glossary.GLOSSARY, obo.TRANSLATIONS, glossary.BRAND_LIST, medic.MEDIC, code_list.CODE_LIST)
 
 
 def default_specs() -> list[str]:
@@ -39,19 +41,35 @@ def open_terminologies(specs: Sequence[str], lang: Language) -> list[Terminology
         elif obo.is_obo(path):
             ontologies.append(path)
         else:
-            rows = read_table(path, glossary.GLOSSARY, obo.TRANSLATIONS, glossary.BRAND_LIST, lang=lang)
-            if not rows:
-                raise InputError(f"{path} has a header and nothing below it.")
+            rows = _read_rows(path, lang)
             if rows[0].layout is obo.TRANSLATIONS:
                 translations[path.resolve()] = rows
-            elif rows[0].layout is glossary.GLOSSARY:
-                found.append(Vocabulary(path.name, partial(glossary.read_glossary, path, rows, lang)))
             else:
-                found.append(Vocabulary(path.name, partial(glossary.read_brand_list, path, rows)))
+                found.append(Vocabulary(path.name, _reader_of_table(path, rows, lang)))
     # Babelon tables translate the ontologies named with them, or stand alone if there are none.
-    readers = {path: partial(_ontology, path, translations, lang) for path in ontologies}
-    readers = readers or {path: partial(_labels, path, rows, lang) for path, rows in translations.items()}
-    return found + [Vocabulary(path.name, read) for path, read in readers.items()]
+    if ontologies:
+        found += [Vocabulary(path.name, partial(_ontology, path, translations, lang)) for path in ontologies]
+    else:
+        found += [Vocabulary(path.name, partial(_labels, path, rows, lang)) for path, rows in translations.items()]
+    return found
+
+
+def _read_rows(path: Path, lang: Language) -> list[Row]:
+    rows = read_table(path, *_LAYOUTS, data=obo.unpacked(path) if path.suffix == ".gz" else None, lang=lang)
+    if not rows:
+        raise InputError(f"{path} has a header and nothing below it.")
+    return rows
+
+
+def _reader_of_table(path: Path, rows: list[Row], lang: Language) -> Reader:
+    layout = rows[0].layout
+    if layout is glossary.GLOSSARY:
+        return partial(glossary.read_glossary, path, rows, lang)
+    if layout is glossary.BRAND_LIST:
+        return partial(glossary.read_brand_list, path, rows)
+    if layout is medic.MEDIC:
+        return lambda _lexicon: medic.read_medic(path.name, rows)
+    return lambda _lexicon: code_list.read_code_list(path, rows, lang)
 
 
 def _service(name: str, lang: Language) -> Sequence[Terminology]:
@@ -64,7 +82,11 @@ def _service(name: str, lang: Language) -> Sequence[Terminology]:
         from srsadapt.terminology.wikidata import Wikidata
 
         return [Wikidata(lang)]
-    return open_sources(lang) if name == "open" else []
+    if name == "medic":
+        return [medic.from_catalog()]
+    if name == "open":
+        return open_sources(lang)
+    return []
 
 
 def _ontology(path: Path, named: dict[Path, list[Row]], lang: Language, _lexicon: Lexicon) -> Iterable[Concept]:

@@ -28,6 +28,7 @@ class Uts:
 
     def __init__(self, lang: Language) -> None:
         self.lexicon = Lexicon()
+        self._lang = lang
         self._code = umls_code(lang)
         self._url = net.service_url(os.environ.get("SRSADAPT_UTS_URL") or "https://uts-ws.nlm.nih.gov/rest")
         self._client = net.Client(per_second=CALLS_PER_SECOND)
@@ -60,7 +61,7 @@ class Uts:
             return None
         atoms = [Atom(*atom) for atom in found["atoms"]]
         note_drugs(atoms, self.lexicon, found["release"])
-        return to_concept(found["release"], [cui], atoms, self._code, found["types"], found["definition"])
+        return to_concept(found["release"], [cui], atoms, self._lang, found["types"], found["definition"])
 
     def _fetch(self, cui: str) -> dict[str, Any] | None:
         path = f"/content/current/CUI/{cui}"
