@@ -80,6 +80,17 @@ srsadapt.cli.main()"""
     return done.returncode == 9
 
 
+def git(folder, *arguments):
+    command = [program("git"), "-c", "user.name=test", "-c", "user.email=test@example.org", *map(str, arguments)]
+    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
+def commit(folder):
+    git(folder, "init")
+    git(folder, "add", "-A")
+    git(folder, "commit", "-m", "work")
+
+
 def commands_of(page):
     blocks = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / page).read_text("utf-8"))
     return [shlex.split(line)[1:] for block in blocks for line in block.splitlines() if line.startswith("srsadapt ")]
@@ -106,13 +117,13 @@ def hub_model(name):
 
 
 @contextmanager
-def browser():
+def browser(**device):
     from playwright.sync_api import sync_playwright
 
     path = program("chromium")
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        yield playwright.chromium.launch(executable_path=path, args=flags).new_context(offline=True)
+        yield playwright.chromium.launch(executable_path=path, args=flags).new_context(offline=True, **device)
 
 
 def write_vec(path, vectors):

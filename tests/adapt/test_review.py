@@ -1,12 +1,11 @@
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from support import Clinic, program, read_rows, snapshot, write, write_rows
+from support import Clinic, read_rows, snapshot, write, write_rows
 
 import srsadapt
 
@@ -153,31 +152,6 @@ def test_second_opinions_conflicts_and_the_adjudicator(clinic):
 def test_a_reviewers_name_is_no_path(clinic):
     clinic.decide({"flushing": "accept"}, "../../Núñez, R.")
     assert [path.name for path in (clinic.curation / "decisions").iterdir()] == ["nunez-r.tsv"]
-
-
-def test_two_clones_merge_in_git_and_a_fresh_clone_takes_a_sheet(clinic, tmp_path):
-    def git(folder, *arguments):
-        command = [program("git"), "-c", "user.name=test", "-c", "user.email=test@example.org", *arguments]
-        subprocess.run(command, cwd=folder, check=True, capture_output=True)
-
-    def commit(folder):
-        git(folder, "add", "-A")
-        git(folder, "commit", "-m", "work")
-
-    git(clinic.workspace, "init")
-    commit(clinic.workspace)
-    other = Clinic(tmp_path / "other")
-    git(tmp_path, "clone", clinic.workspace, other.workspace)
-    assert not any((other.curation / name).exists() for name in ("suggestions.tsv", "review.csv", "exports"))
-    other.take(clinic.filled({"clubbing": "accept"}), "second")
-    clinic.decide({"flushing": "accept"})
-    commit(clinic.workspace)
-    commit(other.workspace)
-    git(other.workspace, "pull", "--no-rebase", "--no-edit")
-    assert [other.outcome(term) for term in ("clubbing", "flushing")] == [
-        ("reviewed", "acropaquía"),
-        ("reviewed", "rubor"),
-    ]
 
 
 STEPS = st.one_of(

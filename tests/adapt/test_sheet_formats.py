@@ -1,4 +1,4 @@
-"""The workbook through LibreOffice, the page in Chromium, and awkward text through both."""
+"""The workbook through LibreOffice, and awkward text through every kind of sheet."""
 
 import csv
 import io
@@ -7,6 +7,7 @@ import subprocess
 import openpyxl
 import pandas
 import pytest
+from review_page import Doctor
 from support import Clinic, browser, cli, program, read_rows
 
 AWKWARD = [
@@ -79,53 +80,13 @@ def test_awkward_terms_stay_text_from_the_csv_sheet_to_the_release(awkward):
     assert "&lt;b>\\|reviewer" in (awkward.release / "README.md").read_text("utf-8")
 
 
-def open_page(context, path, events):
-    page = context.new_page()
-    page.on(
-        "request", lambda request: request.url.startswith(("file:", "data:", "blob:")) or events.append(request.url)
-    )
-    page.on("pageerror", lambda error: events.append(error))
-    page.on("dialog", lambda dialog: events.append(dialog.message))
-    page.goto(path.as_uri())
-    return page
-
-
-def saved(page, path):
-    with page.expect_download() as download:
-        page.keyboard.press("s")
-    download.value.save_as(path)
-    return path
-
-
-def test_the_page_by_keyboard_across_a_closed_tab(clinic, tmp_path):
-    path, events = clinic.export("html"), []
+def test_awkward_terms_stay_text_in_the_page(awkward):
+    shown = []
     with browser() as context:
-        page = open_page(context, path, events)
-        for key in ("2", "e", "z"):  # there is no second alternative; exclude; undo
-            page.keyboard.press(key)
-        assert (page.inner_text("#term"), page.inner_text("#count")) == ("Clubbing", "0 of 4 decided")
-        page.keyboard.type("1/rojez\ncاحمرار 紅斑")
-        assert page.evaluate("getComputedStyle(document.getElementById('correction')).direction") == "rtl"
-        page.close()
-
-        page = open_page(context, path, events)
-        assert (page.inner_text("#term"), page.inner_text("#count")) == ("flushing", "2 of 4 decided")
-        page.keyboard.type("n=why\n\n\n\n")
-        assert page.is_visible("#done")
-        entries = clinic.take(saved(page, tmp_path / "answers.csv")).entries
-    assert [entry.content for entry in entries] == [
-        *(("accept", "ir de fiesta", ""), ("accept", "rubor", "=why")),
-        *(("accept", "احمرار 紅斑", ""), ("brand", "", "")),
-    ]
-    assert events == []
-
-
-def test_awkward_terms_stay_text_in_the_page(awkward, tmp_path):
-    events, shown = [], []
-    with browser() as context:
-        page = open_page(context, awkward.export("html"), events)
+        doctor = Doctor(context, awkward.export("html"), "<b>first")
         for _ in STORED:
-            shown.append(page.inner_text("#term"))
-            page.keyboard.press("Enter")
-        entries = awkward.take(saved(page, tmp_path / "answers.csv")).entries
-    assert sorted(shown) == sorted(entry.value for entry in entries) == sorted(STORED) and events == []
+            shown.append(doctor.term)
+            doctor.type("\n")
+        entries = awkward.take(doctor.save(), None).entries
+    assert sorted(shown) == sorted(entry.value for entry in entries) == sorted(STORED)
+    assert {entry.person for entry in entries} == {"<b>first"} and doctor.events == []

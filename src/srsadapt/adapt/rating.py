@@ -137,7 +137,7 @@ class _RatingReader:
         scores = parse_numbers([row["score"] for row in sheet.rows])
         self._scores = {row.line: score for row, score in zip(sheet.rows, scores, strict=True)}
         notes = [row["note"] for row in sheet.rows]
-        self._letters = LetterCheck(curation.lang, sheet.encoding, notes, has_known_words=False)
+        self._letters = LetterCheck(curation.lang, sheet.data, sheet.encoding, notes)
 
     def pair(self, row: Row) -> str:
         pair_id, stamp = row["id"].lower(), self._sheet.stamp_of(row)

@@ -23,12 +23,12 @@ from srsadapt.text import fold, match_key
 _TWINS_NAMED = 3
 
 
-class Outcome(NamedTuple):
+class Standing(NamedTuple):
     status: Status
     settled: str = ""  # the words that count; for a brand, its ingredient's
 
 
-def outcome_of(evidence: Evidence, opinions: Sequence[Entry], policy: Policy) -> Outcome:
+def standing_of(evidence: Evidence, opinions: Sequence[Entry], policy: Policy) -> Standing:
     """The first rule that applies, as in the manual's table."""
     validated = evidence.validated if policy.evidence.admits(evidence.grounds) else ""
     generic = validated if evidence.brand is IsBrand.YES else ""
@@ -37,16 +37,16 @@ def outcome_of(evidence: Evidence, opinions: Sequence[Entry], policy: Policy) ->
     if rulings:
         return _as_decided(rulings[-1:], generic)
     if _differ(firm):
-        return Outcome(Status.CONFLICT)
+        return Standing(Status.CONFLICT)
     if len(firm) < len(opinions) or 0 < len(firm) < policy.opinions:
-        return Outcome(Status.PENDING)
+        return Standing(Status.PENDING)
     if firm:
         return _as_decided(firm, generic)
     if evidence.brand is IsBrand.YES:
-        return Outcome(Status.BRAND, generic)
+        return Standing(Status.BRAND, generic)
     if validated:
-        return Outcome(Status.VALIDATED, validated)
-    return Outcome(Status.PENDING)
+        return Standing(Status.VALIDATED, validated)
+    return Standing(Status.PENDING)
 
 
 def _differ(opinions: Sequence[Entry]) -> bool:
@@ -55,19 +55,19 @@ def _differ(opinions: Sequence[Entry]) -> bool:
     return len(verdicts) > 1 or len(wordings) > 1
 
 
-def _as_decided(agreeing: Sequence[Entry], generic: str) -> Outcome:
+def _as_decided(agreeing: Sequence[Entry], generic: str) -> Standing:
     # Their wordings may differ in letter case. Going by name, the order of the imports does not matter.
     by_name = sorted(agreeing, key=lambda opinion: opinion.person)
     wording = next((opinion.value for opinion in by_name if opinion.value), "")
     match by_name[0].verdict:
         case Verdict.ACCEPT:
-            return Outcome(Status.REVIEWED, wording)
+            return Standing(Status.REVIEWED, wording)
         case Verdict.BRAND:
-            return Outcome(Status.BRAND, wording or generic)
+            return Standing(Status.BRAND, wording or generic)
         case Verdict.EXCLUDE:
-            return Outcome(Status.EXCLUDED)
+            return Standing(Status.EXCLUDED)
         case _:
-            return Outcome(Status.PENDING)
+            return Standing(Status.PENDING)
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ class State:
             if not finding or term.id in findings.lack_suggestions:
                 finding = self._with_bare_proposals(term, finding or Finding())
             said = opinions.get(term.id, ())
-            status, settled = outcome_of(finding.evidence, said, self.policy)
+            status, settled = standing_of(finding.evidence, said, self.policy)
             self.terms[term.id] = TermState(term, finding, said, status, settled)
 
     @cached_property

@@ -39,5 +39,4 @@ def _outside_alphabet(lang: Language) -> regex.Pattern[str]:
     listed = profile_of(lang).letters
     letters = f"{listed}{listed.upper()}İ" if listed else own_letters(lang)
     foreign = rf"[^{letters} -~\p{{M}}‘’“”„«»–—…°¿¡\u200c\u3000-\u303f\uff01-\uff5e]"
-    capital_inside_a_word = r"\p{Ll}(?![A-Z])\p{Lu}"
-    return regex.compile(f"{foreign}|{capital_inside_a_word}")
+    return regex.compile(f"{foreign}|{MISREAD_ACCENT}")

@@ -63,48 +63,54 @@ def is_damaged_copy(cell: str, exported: str) -> bool:
 class LetterCheck:
     """Refuses what was typed on a row, if its letters cannot be trusted."""
 
-    def __init__(self, lang: Language, encoding: str, typed: Sequence[str], *, has_known_words: bool) -> None:
+    def __init__(
+        self, lang: Language, data: bytes, encoding: str, typed: Sequence[str], *, has_known_words: bool = False
+    ) -> None:
         """Weigh the sheet as a whole, for the rows that carry no known letters.
 
         Args:
             lang: The sheet's language.
-            encoding: What it was read in.
+            data: Its bytes.
+            encoding: What they were read in.
             typed: All that the reviewer typed in it.
             has_known_words: Whether exported words with letters beyond ASCII came back whole.
         """
         self._lang, self._encoding = lang, encoding
         self._typed = [text for text in typed if not text.isascii()]
-        self._has_known_words = has_known_words
+        self._is_proven = has_known_words
         self._rival = None if has_known_words else self._rival_code_page()
+        # One code page's letter is another's no-break space, which no check of the letters would see.
+        self._may_hide_a_letter = not is_unicode(encoding) and b"\xa0" in data
 
     def check(self, row: Row, column: str) -> None:
-        problem = self._problem(row, row[column], is_wording=column != "note")
-        if problem:
-            raise BadRow(f'{column} "{row[column][:100]}" {problem}')
-
-    def _problem(self, row: Row, text: str, *, is_wording: bool) -> str:
+        text = row[column]
         if row["letters"]:
-            sample, _, digest = row["letters"].rpartition("/")
-            # A wording may have lost its accents without a trace. A note of plain English has lost nothing.
-            is_at_risk = is_wording or "?" in text or not text.isascii()
-            if text and is_at_risk and _digest(sample) != digest:
-                return f"may be garbled, as this row's known letters did not survive saving. Check it, and {SAVE_AGAIN}"
+            problem = _changed_letters(row["letters"], text, is_note=column == "note")
+        else:
+            problem = "" if self._is_proven else self._doubt(text)
+        if problem:
+            raise BadRow(f'{column} "{text[:100]}" {problem}. Check it, and {SAVE_AGAIN}')
+
+    def _doubt(self, text: str) -> str:
+        if self._may_hide_a_letter and " " in text:
+            return "may have a space in place of a letter"
+        if text.isascii():
             return ""
-        if text.isascii() or self._has_known_words:
-            return ""
-        if self._rival:
-            other = self._read_as(self._rival, text)
-            if other != text:
-                return f'could as well be "{other}", as the file does not tell its encoding. Please {SAVE_AGAIN}'
-        elif not is_unicode(self._encoding) and not is_in_alphabet(text, self._lang):
-            return f"has letters that {self._lang.name} does not, so it may be garbled. Please {SAVE_AGAIN}"
+        if self._rival and self._read_as(self._rival, text) != text:
+            return f'could as well be "{self._read_as(self._rival, text)}", as the file does not tell its encoding'
+        if not (self._rival or is_unicode(self._encoding) or is_in_alphabet(text, self._lang)):
+            return f"has letters that {self._lang.name} does not, so it may be garbled"
         return ""
 
     def _rival_code_page(self) -> str | None:
         """Another code page in which all that was typed would be in the language's alphabet too."""
-        if is_unicode(self._encoding) and (self._encoding != "utf-8" or self._reads_well(self._typed)):
+        if not is_unicode(self._encoding):
+            candidates = [*code_pages_of(self._lang), *code_pages_of(None)]
+        elif self._encoding == "utf-8" and not self._reads_well(self._typed):  # a short word may be UTF-8 by chance
+            candidates = list(code_pages_of(self._lang))
+        else:
             return None
-        for code_page in code_pages_of(self._lang):
+        for code_page in candidates:
             reading = [self._read_as(code_page, text) for text in self._typed]
             if reading != self._typed and self._reads_well(reading):
                 return code_page
@@ -117,3 +123,12 @@ class LetterCheck:
         with suppress(UnicodeError):
             return text.encode(self._encoding).decode(code_page)
         return ""
+
+
+def _changed_letters(cell: str, text: str, *, is_note: bool) -> str:
+    sample, _, digest = cell.rpartition("/")
+    # A wording may have lost its accents without a trace. A note of plain English has lost nothing.
+    is_safe = not text or (is_note and text.isascii() and "?" not in text)
+    if is_safe or _digest(sample) == digest:
+        return ""
+    return "may be garbled, as this row's known letters did not survive saving"

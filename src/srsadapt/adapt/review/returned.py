@@ -21,21 +21,22 @@ from srsadapt.text import slug
 
 # The columns that are for the program. The last two are written by the review page only.
 BOOKKEEPING = ("stamp", "reviewer", "letters", "saved", "answered")
+_PROPERTIES = "docProps/core.xml"
 _WORKBOOK_SAVED = re.compile(rb"<dcterms:modified[^>]*>([^<]+)<")
 
 
 class ReturnedSheet:
     def __init__(self, path: files.PathLike, layout: Layout, lang: Language) -> None:
         self.path, self._lang = files.existing_file(path), lang
-        self._data = read_bytes(self.path)
-        if self._data.lstrip().lower().startswith(b"<!doctype html"):
+        self.data = read_bytes(self.path)
+        if self.data.lstrip().lower().startswith(b"<!doctype html"):
             raise InputError(
                 f'{path} is the review page, which holds no answers. Import the file that its "Save" button gives.'
             )
-        self.sha256 = hashlib.sha256(self._data).hexdigest()
-        self.encoding = sheet_encoding(self._data, self.path, lang)
+        self.sha256 = hashlib.sha256(self.data).hexdigest()
+        self.encoding = sheet_encoding(self.data, self.path, lang)
         try:
-            self.rows = read_table(self.path, layout, data=self._data, encoding=self.encoding)
+            self.rows = read_table(self.path, layout, data=self.data, encoding=self.encoding)
         except RowErrors as error:
             raise RowErrors(error.problems, "Nothing was imported.") from None
 
@@ -74,11 +75,16 @@ class ReturnedSheet:
         return Saved(max(made, min(stated, file_time)), file_time), True
 
     def _stated_time(self) -> str:
-        with suppress(ValueError, KeyError, OverflowError):
-            if not self._data.startswith(files.ZIP_MAGIC):
-                return timestamp(datetime.datetime.fromisoformat(max(row["saved"] for row in self.rows)))
-            with zipfile.ZipFile(io.BytesIO(self._data)) as workbook:
-                found = _WORKBOOK_SAVED.search(workbook.read("docProps/core.xml"))
-            if found:  # in whole seconds, so it may be up to one later
-                return timestamp(datetime.datetime.fromisoformat(found[1].decode()) + datetime.timedelta(seconds=1))
+        with suppress(ValueError, OverflowError):
+            if self.data.startswith(files.ZIP_MAGIC):
+                # It is in whole seconds, so the true time may be up to one later.
+                return timestamp(datetime.datetime.fromisoformat(self._workbook_time()) + datetime.timedelta(seconds=1))
+            return timestamp(datetime.datetime.fromisoformat(max(row["saved"] for row in self.rows)))
         return ""
+
+    def _workbook_time(self) -> str:
+        """An .ods file has only a local time, of no known zone, which is of no use."""
+        with files.naming_damage(self.path), zipfile.ZipFile(io.BytesIO(self.data)) as workbook:
+            properties = workbook.read(_PROPERTIES) if _PROPERTIES in workbook.namelist() else b""
+        found = _WORKBOOK_SAVED.search(properties)
+        return found[1].decode() if found else ""

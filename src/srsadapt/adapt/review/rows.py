@@ -8,7 +8,7 @@ from typing import NamedTuple
 from srsadapt.adapt.domain import BrandPolicy, Status, Verdict
 from srsadapt.adapt.findings import SUGGESTIONS
 from srsadapt.adapt.review.spot_checks import lot, spot_check_sample
-from srsadapt.adapt.state import State, TermState, outcome_of
+from srsadapt.adapt.state import State, TermState, standing_of
 from srsadapt.adapt.store.exports import Offer
 from srsadapt.adapt.store.journal import Entry
 from srsadapt.adapt.term_warnings import worded
@@ -90,7 +90,7 @@ class _TermView:
     def __init__(self, state: State, term: TermState, blind: bool, *, is_sampled: bool) -> None:
         self._state, self.term, self._blind = state, term, blind
         self._opinions = () if blind else term.opinions
-        self.status, self._settled = outcome_of(term.finding.evidence, self._opinions, state.policy)
+        self.status, self._settled = standing_of(term.finding.evidence, self._opinions, state.policy)
         self._awaits_opinions = self.status is Status.PENDING and len(self._opinions) < state.policy.opinions
         is_kept_or_disputed = self.status in (Status.REVIEWED, Status.CONFLICT)
         self._is_brand = self.status is Status.BRAND or (term.is_listed_brand and not is_kept_or_disputed)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from srsadapt import files
 from srsadapt.adapt.domain import Status
-from srsadapt.adapt.state import State, TermState, outcome_of
+from srsadapt.adapt.state import State, TermState, standing_of
 from srsadapt.text import fold
 
 
@@ -55,4 +55,4 @@ def spot_check_result(state: State) -> SpotCheck | None:
 def _validated(state: State) -> list[TermState]:
     """By the evidence alone, whatever reviewers have said since."""
     terms = state.terms.values()
-    return [term for term in terms if outcome_of(term.finding.evidence, (), state.policy).status is Status.VALIDATED]
+    return [term for term in terms if standing_of(term.finding.evidence, (), state.policy).status is Status.VALIDATED]

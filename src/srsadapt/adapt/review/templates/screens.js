@@ -3,6 +3,7 @@
 const LISTED = 200; // rows in the side list at a time, so that a long sheet stays quick
 const READING_MILLISECONDS = 500; // a second tap or Enter that comes sooner cannot be meant for what is now shown
 const hasKeyboard = matchMedia("(pointer: fine)").matches;
+const answeringButtons = [];
 
 let current = terms[0];
 let shownScreen = "welcome";
@@ -31,7 +32,7 @@ function showScreen(name) {
 }
 
 function allowTimeToRead() {
-  const setResting = (isResting) => document.querySelector("main").setAttribute("aria-disabled", isResting);
+  const setResting = (isResting) => answeringButtons.forEach((button) => button.setAttribute("aria-disabled", isResting));
   clearTimeout(readingTimer);
   setResting(true);
   readingTimer = setTimeout(() => {
@@ -168,16 +169,19 @@ async function load() {
 }
 
 // For the buttons that give or change an answer, and that may come to lie under a finger that taps twice.
-const onceRead = (action) => () => {
-  if (!readingTimer) action();
-};
+function onceRead(button, action) {
+  answeringButtons.push(button);
+  button.onclick = () => {
+    if (!readingTimer) action();
+  };
+}
 
-for (const button of document.querySelectorAll("[data-decision]")) button.onclick = onceRead(() => choose(current, button.dataset.decision));
+for (const button of document.querySelectorAll("[data-decision]")) onceRead(button, () => choose(current, button.dataset.decision));
 for (const button of document.querySelectorAll(".load")) button.onclick = () => $("file").click();
-$("use").onclick = onceRead(() => confirmCard(current));
-$("clear").onclick = onceRead(() => withdraw(current));
-$("confirm-skim").onclick = onceRead(confirmSkim);
-$("undo").onclick = onceRead(undo);
+onceRead($("use"), () => confirmCard(current));
+onceRead($("clear"), () => withdraw(current));
+onceRead($("confirm-skim"), confirmSkim);
+onceRead($("undo"), undo);
 $("start-skim").onclick = showSkim;
 $("leave-skim").onclick = resume;
 $("previous").onclick = () => move(-1);
