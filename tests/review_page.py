@@ -3,6 +3,8 @@
 import tempfile
 from pathlib import Path
 
+from playwright.sync_api import expect
+
 PHONE = {"viewport": {"width": 390, "height": 750}, "has_touch": True, "is_mobile": True}
 
 
@@ -55,4 +57,4 @@ class Doctor:
 
     def load(self, path):
         self.page.set_input_files("#file", path)
-        self.page.wait_for_function("!document.getElementById('file').value", polling=20)
+        expect(self.page.locator("#file")).to_have_value("")

@@ -70,7 +70,9 @@ class _ReviewReader:
         exports = Exports(state.curation)
         self._records = {stamp: exports.offers(stamp) or self._vouched_for(stamp) for stamp in sheet.stamps()}
         typed = [row[column] for row in sheet.rows for column in ("correction", "note")]
-        self._letters = LetterCheck(self._lang, sheet.data, sheet.encoding, typed, has_known_words=self._has_known_words())
+        self._letters = LetterCheck(
+            self._lang, sheet.data, sheet.encoding, typed, has_known_words=self._has_known_words()
+        )
 
     def term(self, row: Row) -> str:
         recorded = self._recorded(row)

@@ -71,7 +71,7 @@ function showProgress() {
   $("undo").hidden = !lastStep();
   const likelyRight = shownScreen === "card" ? termsToSkim().length : 0;
   $("start-skim").hidden = likelyRight < 2;
-  $("start-skim").textContent = `Skim the ${likelyRight} terms that are very likely right, as a list`;
+  $("start-skim").textContent = `Skim the ${likelyRight} terms that are probably right, as a list`;
   showList();
 }
 

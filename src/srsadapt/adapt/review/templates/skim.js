@@ -1,4 +1,4 @@
-// The terms that are very likely right, as a list to confirm together.
+// The terms that are probably right, as a list to confirm together.
 
 const SKIMMED_AT_ONCE = 15;
 
