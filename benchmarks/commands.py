@@ -12,7 +12,7 @@ from evaluation import vocabulary, write_word2vec
 from harness import DATA, SCRATCH, header, made, row, run_chosen, srsadapt
 
 import srsadapt as api
-from srsadapt.ner.corpus.loading import load_corpus
+from srsadapt.annotated.loading import load_corpus
 
 # Pairs, a model's rows, bytes of text, and annotated documents. The usual sizes are a tenth of the large ones.
 SIZES = {"small": (100, 20_000, 300_000, 20), "large": (12_000, 2_000_000, 60_000_000, 5_000)}

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from harness import DATA, SCRATCH, header, row, run_chosen, srsadapt
 
-from srsadapt.ner.corpus.loading import AnnotatedCorpus, load_corpus
-from srsadapt.ner.documents import AnnotatedDocument
+from srsadapt.annotated.documents import AnnotatedDocument
+from srsadapt.annotated.loading import AnnotatedCorpus, load_corpus
 from srsadapt.ner.model.fitting import Fitting
 from srsadapt.ner.runs import TaggerRun
 from srsadapt.ner.scoring import SCHEMES

@@ -27,6 +27,8 @@ class Output(StrEnum):
     TERM_LIST = "list of terms"
     REPORT = "report"
     NER_REPORT = "NER report"
+    LINKING_REPORT = "linking report"
+    LINKS = "table of links"
     PLOT = "plot"
     OUTLIER_GROUPS = "file of outlier groups"
     TAGGER = "tagger"

@@ -12,8 +12,8 @@ from support import Clinic, write
 
 import srsadapt
 from srsadapt import text
+from srsadapt.annotated.documents import AnnotatedDocument
 from srsadapt.manifests import manifest_path, tokenizer_of
-from srsadapt.ner.documents import AnnotatedDocument
 from srsadapt.ner.tokens import Segmentation, tokenize
 from srsadapt.text import Tokenizer
 from srsadapt.training.tokens import corpus_files, count_tokens

@@ -10,7 +10,7 @@ from pathlib import Path
 import openpyxl
 from support import Clinic, write
 
-from srsadapt.ner.corpus.loading import load_corpus
+from srsadapt.annotated.loading import load_corpus
 from srsadapt.ner.scoring import tally
 from srsadapt.ner.tokens import Segmentation, tokenize
 from srsadapt.studies.reproducing.study import read_study, study_file

@@ -9,8 +9,8 @@ from annotated import ddi_xml, document, joined, pubtator, write_brat, write_cor
 from support import write
 
 from srsadapt import InputError, SourceError
-from srsadapt.ner.corpus import archive
-from srsadapt.ner.corpus.loading import load_corpus
+from srsadapt.annotated import archive
+from srsadapt.annotated.loading import load_corpus
 
 
 def marked(documents):

@@ -6,10 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nervaluate import Evaluator
 
+from srsadapt.annotated.documents import AnnotatedDocument, Entity
+from srsadapt.annotated.tag_runs import runs
 from srsadapt.ner import tokens
-from srsadapt.ner.documents import AnnotatedDocument, Entity
 from srsadapt.ner.scoring import SCHEMES, scores, tallies, tally
-from srsadapt.ner.tags import TagSet, runs
+from srsadapt.ner.tags import TagSet
 from srsadapt.stats.paired_f1 import f1_difference
 
 

@@ -10,7 +10,7 @@ from support import COMMAND, ROOT, cli, cli_killed_at_write, extra, hub_model, s
 
 import srsadapt
 from srsadapt import InputError
-from srsadapt.ner.corpus.loading import load_corpus
+from srsadapt.annotated.loading import load_corpus
 
 extra("torch")
 TINY = {"hidden": 16, "rate": 0.02, "epochs": 4, "threads": 1}

@@ -10,11 +10,11 @@ from typing import NamedTuple, Unpack
 import numpy as np
 
 from srsadapt import files, progress
+from srsadapt.annotated.loading import AnnotatedCorpus
+from srsadapt.annotated.splitting import Split
 from srsadapt.errors import InputError
 from srsadapt.executors import map_in_order
 from srsadapt.ner.comparison_runs import ComparisonRun, RunOutcome, claim_runs, make
-from srsadapt.ner.corpus.loading import AnnotatedCorpus
-from srsadapt.ner.corpus.splitting import Split
 from srsadapt.ner.evaluating import evaluation
 from srsadapt.ner.results import Contender, Spread, TaggerComparison, TaggerDifference, TaggerEvaluation
 from srsadapt.ner.runs import TaggerRun

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from srsadapt import files, outputs
-from srsadapt.ner.documents import AnnotatedDocument, Entity
+from srsadapt.annotated.documents import AnnotatedDocument, Entity
 from srsadapt.ner.runs import TaggerRun
 from srsadapt.ner.tokens import Tokens
 from srsadapt.ner.word_vectors import TaggerVectors

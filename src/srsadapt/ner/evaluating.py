@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from srsadapt import files
+from srsadapt.annotated.documents import AnnotatedDocument, Entity, types_in
+from srsadapt.annotated.loading import AnnotatedCorpus, load_corpus
+from srsadapt.annotated.splitting import Split
 from srsadapt.errors import InputError
-from srsadapt.ner.corpus.loading import AnnotatedCorpus, load_corpus
-from srsadapt.ner.corpus.splitting import Split
-from srsadapt.ner.documents import AnnotatedDocument, Entity, types_in
 from srsadapt.ner.results import TaggerEvaluation, TaggerOrigin
 from srsadapt.ner.scoring import SchemeScores, scores, tallies
 from srsadapt.ner.settings import TagScheme

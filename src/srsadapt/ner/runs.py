@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from srsadapt import files
-from srsadapt.ner.corpus.loading import AnnotatedCorpus
+from srsadapt.annotated.loading import AnnotatedCorpus
 from srsadapt.ner.encoders import may_reopen
 from srsadapt.ner.settings import TaggerSettings
 from srsadapt.ner.text_rules import FORMAT_1_RULES, TextRules

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from srsadapt.ner.documents import Entity
+from srsadapt.annotated.documents import Entity
 
 
 class MatchScheme(StrEnum):

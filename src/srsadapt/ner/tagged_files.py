@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from srsadapt import files, outputs
+from srsadapt.annotated.brat import annotation_lines
 from srsadapt.errors import InputError
-from srsadapt.ner.corpus.brat import annotation_lines
 from srsadapt.ner.results import Tagging
 from srsadapt.ner.tag_inputs import InputText
 from srsadapt.outputs import Output

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from srsadapt import files
+from srsadapt.annotated.documents import AnnotatedDocument, Entity
 from srsadapt.errors import InputError
-from srsadapt.ner.documents import AnnotatedDocument, Entity
 from srsadapt.ner.encoders import load_for_words
 from srsadapt.ner.results import Mention, TaggedDocument, TaggerOrigin, Tagging
 from srsadapt.ner.settings import TagFormat, TaggerSettings

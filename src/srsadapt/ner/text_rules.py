@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import regex
 
-from srsadapt.ner.documents import AnnotatedDocument
+from srsadapt.annotated.documents import AnnotatedDocument
 from srsadapt.ner.tokens import Segmentation, Tokens, tokenize
 from srsadapt.text import Tokenizer, fold, lower
 

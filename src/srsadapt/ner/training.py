@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Unpack
 
 from srsadapt import files
+from srsadapt.annotated.documents import AnnotatedDocument, types_in
+from srsadapt.annotated.loading import AnnotatedCorpus, load_corpus
+from srsadapt.annotated.splitting import Split
 from srsadapt.errors import InputError
-from srsadapt.ner.corpus.loading import AnnotatedCorpus, load_corpus
-from srsadapt.ner.corpus.splitting import Split
-from srsadapt.ner.documents import AnnotatedDocument, types_in
 from srsadapt.ner.results import SplitSize, TaggerOrigin, TaggerTraining
 from srsadapt.ner.runs import TaggerRun
 from srsadapt.ner.settings import DEFAULT_PRESET, Embeddings, TaggerKeywords, TaggerSettings, tagger_settings

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 
 from srsadapt import progress
+from srsadapt.annotated.documents import AnnotatedDocument, types_in
 from srsadapt.errors import InputError
-from srsadapt.ner.documents import AnnotatedDocument, types_in
 from srsadapt.ner.model.checkpoint import TaggerCheckpoint
 from srsadapt.ner.model.sampler import Sampler
 from srsadapt.ner.model.tagger import Inventory, TaggerModel

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from srsadapt.ner.documents import AnnotatedDocument
+from srsadapt.annotated.documents import AnnotatedDocument
 from srsadapt.ner.model.inputs import TOUCHES_PREVIOUS, WORD, Sentence, SentenceBatch, WordFeatures, batches
 from srsadapt.ner.settings import TaggerSettings
 from srsadapt.ner.tags import Run, TagSet

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from srsadapt.ner.documents import Entity
+from srsadapt.annotated.documents import Entity
+from srsadapt.annotated.tag_runs import runs
 from srsadapt.ner.model.devices import has_gpu, seeded
 from srsadapt.ner.model.inputs import FIRST_CHARACTER, WordFeatures, batches, spell
 from srsadapt.ner.model.network import Network
 from srsadapt.ner.settings import CharacterLayer, Embeddings, TaggerSettings
-from srsadapt.ner.tags import TagSet, runs
+from srsadapt.ner.tags import TagSet
 from srsadapt.ner.text_rules import TextRules
 from srsadapt.ner.tokens import Tokens
 from srsadapt.ner.word_vectors import TaggerVectors

@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 
 from srsadapt import catalog, files
+from srsadapt.annotated.archive import is_bare
 from srsadapt.errors import InputError
-from srsadapt.ner.corpus.archive import is_bare
 
 
 class StudyInputs:

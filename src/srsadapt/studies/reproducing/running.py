@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from srsadapt import files, outputs
+from srsadapt.annotated.loading import load_corpus
 from srsadapt.errors import SourceError
 from srsadapt.evaluate.suite import Evaluations, evaluate_all
 from srsadapt.languages import language
 from srsadapt.ner.comparing import compare_taggers, require_test_split
-from srsadapt.ner.corpus.loading import load_corpus
 from srsadapt.ner.results import TaggerComparison
 from srsadapt.outputs import Output
 from srsadapt.pairs import PairSet, choose_sets

@@ -3,14 +3,15 @@
 import re
 from dataclasses import dataclass, field
 
+from srsadapt.annotated.documents import AnnotatedDocument, Entity, ids_in
+from srsadapt.annotated.lines import numbered_lines
+from srsadapt.annotated.offsets import as_annotated
 from srsadapt.errors import InputError
-from srsadapt.ner.corpus.lines import numbered_lines
-from srsadapt.ner.corpus.offsets import as_annotated
-from srsadapt.ner.documents import AnnotatedDocument, Entity
 
 PASSAGE = re.compile(r"(?P<id>[^|\t\n]{1,100})\|(?P<part>[ta])\|(?P<text>.*)")
 _MENTION = re.compile(
-    r"(?P<id>[^\t]+)\t(?P<start>\d{1,9})\t(?P<end>\d{1,9})\t(?P<text>[^\t]*)\t(?P<type>[^\t]+)(\t.*)?"
+    r"(?P<id>[^\t]+)\t(?P<start>\d{1,9})\t(?P<end>\d{1,9})\t(?P<text>[^\t]*)\t(?P<type>[^\t]+)"
+    r"(?:\t(?P<ids>[^\t]*)(?:\t(?P<parts>.*))?)?"
 )
 _RELATION = re.compile(r"[^\t]+\t[^\t\d][^\t]*\t")
 
@@ -27,6 +28,14 @@ class _Article:
         return AnnotatedDocument(f"{file_name}#{self.id}", text, tuple(self.entities))
 
 
+def _entity(mention: re.Match[str]) -> Entity:
+    span = int(mention["start"]), int(mention["end"])
+    ids = ids_in(mention["ids"] or "")
+    parts = (mention["parts"] or "").strip().split("|")
+    has_parts = len(ids) > 1 and len(parts) == len(ids)
+    return Entity((span,), mention["type"].strip(), mention["text"], ids, tuple(parts) if has_parts else ())
+
+
 def read_pubtator(name: str, text: str) -> list[AnnotatedDocument]:
     articles: list[_Article] = []
     for number, line in numbered_lines(text):
@@ -37,8 +46,7 @@ def read_pubtator(name: str, text: str) -> list[AnnotatedDocument]:
                 articles.append(_Article(passage["id"]))
             articles[-1].passages.append(passage["text"])
         elif mention and mention["id"] == current_id:
-            span = int(mention["start"]), int(mention["end"])
-            articles[-1].entities.append(Entity((span,), mention["type"].strip(), mention["text"]))
+            articles[-1].entities.append(_entity(mention))
         elif line.strip() and not _RELATION.match(line):
             raise InputError(
                 f"{name}:{number}: a mention follows its own title, and is an id, start, end, text and type, with tabs."

@@ -6,10 +6,10 @@ from itertools import accumulate
 from statistics import mode
 from typing import NamedTuple
 
+from srsadapt.annotated.documents import AnnotatedDocument, Entity, Span
+from srsadapt.annotated.lines import numbered_lines
+from srsadapt.annotated.tag_runs import runs
 from srsadapt.errors import InputError
-from srsadapt.ner.corpus.lines import numbered_lines
-from srsadapt.ner.documents import AnnotatedDocument, Entity, Span
-from srsadapt.ner.tags import runs
 
 _TAG = re.compile(r"O|[BIESLU](-.+)?", re.IGNORECASE)
 _COMMENT = re.compile(r"#[ \w.]*=|# .* [a-z]\s*$")  # "#" is a token too

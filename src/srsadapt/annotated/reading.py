@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from srsadapt import progress
+from srsadapt.annotated import brat, conll, ddi, pubtator
+from srsadapt.annotated.archive import read_archive
+from srsadapt.annotated.documents import AnnotatedDocument
+from srsadapt.annotated.splitting import Split
 from srsadapt.errors import InputError
-from srsadapt.ner.corpus import brat, conll, ddi, pubtator
-from srsadapt.ner.corpus.archive import read_archive
-from srsadapt.ner.corpus.splitting import Split
-from srsadapt.ner.documents import AnnotatedDocument
 from srsadapt.progress import log
 from srsadapt.tables import decode
 from srsadapt.text import counted

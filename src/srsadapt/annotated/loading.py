@@ -7,11 +7,11 @@ from functools import cached_property
 from pathlib import Path
 
 from srsadapt import catalog, files
+from srsadapt.annotated.archive import is_bare
+from srsadapt.annotated.documents import AnnotatedDocument
+from srsadapt.annotated.reading import check_offsets, read_documents
+from srsadapt.annotated.splitting import Split, stratified
 from srsadapt.errors import InputError
-from srsadapt.ner.corpus.archive import is_bare
-from srsadapt.ner.corpus.reading import check_offsets, read_documents
-from srsadapt.ner.corpus.splitting import Split, stratified
-from srsadapt.ner.documents import AnnotatedDocument
 from srsadapt.progress import log
 from srsadapt.text import counted
 

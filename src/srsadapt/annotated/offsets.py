@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from srsadapt.ner.documents import Entity
+from srsadapt.annotated.documents import Entity
 
 
 def as_annotated(text: str, entities: Sequence[Entity]) -> str:

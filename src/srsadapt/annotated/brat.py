@@ -3,17 +3,36 @@
 import re
 from collections.abc import Iterable
 
+from srsadapt.annotated.documents import AnnotatedDocument, Entity, ids_in
+from srsadapt.annotated.lines import numbered_lines
+from srsadapt.annotated.offsets import as_annotated
 from srsadapt.errors import InputError
-from srsadapt.ner.corpus.lines import numbered_lines
-from srsadapt.ner.corpus.offsets import as_annotated
-from srsadapt.ner.documents import AnnotatedDocument, Entity
 
 _ENTITY = re.compile(r"T\S*\s+(\S+)\s+(\d{1,9}\s+\d{1,9}(?: *; *\d{1,9}\s+\d{1,9})*)(?:\s+(\S.*)?)?")
 _ANNOTATION = re.compile(r"[TREAMN#*]\S*\t|T\d+ ")
+_REFERENCE = re.compile(r"N\S*\s+\S+\s+(?P<entity>T\S*)\s+(?P<id>\S+)")
+_NOTE = re.compile(r"#\S*\s+\S+\s+(?P<entity>T\S*)\s+(?P<text>.*)")
+
+
+def _ids_by_entity(annotations: str) -> dict[str, tuple[str, ...]]:
+    """Ids are brat's own references or, in corpora such as PharmaCoNER and QUAERO, notes that hold nothing else."""
+    references: dict[str, tuple[str, ...]] = {}
+    notes = {}
+    for _, line in numbered_lines(annotations):
+        reference, note = _REFERENCE.match(line), _NOTE.match(line)
+        if reference:
+            entity = reference["entity"]
+            references[entity] = references.get(entity, ()) + ids_in(reference["id"])
+        elif note:
+            ids = ids_in(note["text"])
+            if all(re.search(r"\d", part) for part in ids):
+                notes[note["entity"]] = ids
+    return notes | references
 
 
 def read_brat(name: str, text: str, annotations: str) -> AnnotatedDocument:
     entities = []
+    ids = _ids_by_entity(annotations)
     for number, line in numbered_lines(annotations):
         if line.startswith("T") and _ANNOTATION.match(line):
             found = _ENTITY.fullmatch(line)
@@ -21,7 +40,7 @@ def read_brat(name: str, text: str, annotations: str) -> AnnotatedDocument:
                 raise InputError(f"{name}:{number}: an entity is its id, a tab, TYPE START END, a tab and its text.")
             kind, offsets, quoted = found.groups()
             pieces = sorted((int(start), int(end)) for start, end in re.findall(r"(\d+)\s+(\d+)", offsets))
-            entities.append(Entity(tuple(pieces), kind, quoted))
+            entities.append(Entity(tuple(pieces), kind, quoted, ids.get(line.split()[0], ())))
     return AnnotatedDocument(name, as_annotated(text, entities), tuple(entities))
 
 

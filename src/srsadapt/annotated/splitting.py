@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
 
-from srsadapt.ner.documents import AnnotatedDocument
+from srsadapt.annotated.documents import AnnotatedDocument
 
 _STRATUM = 10  # documents
 

@@ -3,10 +3,10 @@
 import re
 from functools import partial
 
+from srsadapt.annotated.documents import AnnotatedDocument, Entity, Span
+from srsadapt.annotated.offsets import agreement
 from srsadapt.corpora import xml
 from srsadapt.errors import InputError
-from srsadapt.ner.corpus.offsets import agreement
-from srsadapt.ner.documents import AnnotatedDocument, Entity, Span
 
 _OFFSETS = re.compile(r"\d{1,9}-\d{1,9}(;\d{1,9}-\d{1,9})*")
 

@@ -1,0 +1,1 @@
+"""Annotated corpora: texts, their entities, and the ids of those entities' concepts."""

@@ -1,1 +1,0 @@
-"""Annotated corpora: one file for each format."""
