@@ -112,7 +112,7 @@ def test_numbers_and_undo_on_any_keyboard(digit, laptop, page):
 
 def test_a_double_tap_or_a_double_enter_answers_one_term(phone, laptop, page):
     doctor = Doctor(phone, page, "first")
-    doctor.press("This is right", touch=True)
+    doctor.press("Accept", touch=True)
     doctor.page.tap('[data-decision="accept"]', force=True)
     assert list(answers_in(doctor.save())) == ["Clubbing"]
     assert doctor.page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
@@ -206,7 +206,7 @@ def test_work_on_a_second_device_withdraws_nothing(laptop, phone, page, clinic):
     at_desk.type("\n")
     at_desk.type("\n")
     clinic.take(at_desk.save())
-    on_phone.press("This is right", touch=True)
+    on_phone.press("Accept", touch=True)
     assert clinic.take(on_phone.save()).left_standing == ["flushing"]
     assert clinic.outcome("flushing") == ("reviewed", "rubor")
 

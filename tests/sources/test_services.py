@@ -141,3 +141,14 @@ def test_wikidata(httpserver, monkeypatch):
         [[], []],
     )
     assert look_up() == found and "DROP" not in httpserver.log[-1][0].form["query"]
+
+
+def test_wikidata_is_told_who_calls_and_is_asked_for_norwegian_as_nb(httpserver, monkeypatch):
+    monkeypatch.setenv("SRSADAPT_WIKIDATA_URL", httpserver.url_for("/sparql"))
+    monkeypatch.setenv("SRSADAPT_CONTACT", "team@example.org")
+    httpserver.expect_request("/sparql").respond_with_data("", 403)
+    pairs = [{"term1": "fever", "term2": "cough", "score": 1, "cui1": "C9000001", "cui2": "C9000002"}]
+    (failure,) = srsadapt.translate("no", datasets=pairs, translators="none", terminologies="wikidata").failures
+    assert "SRSADAPT_CONTACT" in failure.problem and "key" not in failure.problem
+    request = httpserver.log[0][0]
+    assert "(team@example.org)" in request.headers["User-Agent"] and '"nb"' in request.form["query"]

@@ -7,7 +7,8 @@ from werkzeug import Response
 
 import srsadapt
 from srsadapt.languages import language
-from srsadapt.translators import Request, TranslatorSpec, google
+from srsadapt.translators import Request, TranslatorSpec, apertium, google
+from srsadapt.translators.huggingface import marian_prefix
 
 TERMS = [f"sign {n}" for n in range(200)]
 MANY = "term1,term2,score\n" + "".join(f"{a},{b},1\n" for a, b in zip(TERMS[::2], TERMS[1::2], strict=True))
@@ -158,3 +159,108 @@ def test_a_small_t5_translates_into_the_languages_that_it_knows():
     assert "douleur" in answers(spec, ["chest pain", "fever"], "fr")["chest pain"].lower()
     with pytest.raises(srsadapt.SourceError, match="does not translate into Japanese"):
         answers(spec, ["fever"], "ja")
+
+
+def test_googles_api_takes_batches_and_keeps_the_key_out_of_the_address(httpserver, monkeypatch):
+    monkeypatch.setenv("SRSADAPT_GOOGLE_API_URL", httpserver.url_for("/"))
+    monkeypatch.setenv("GOOGLE_API_KEY", "secret-key")
+
+    def api(request):
+        assert (request.json["target"], request.json["format"]) == ("zh-TW", "text") and len(request.json["q"]) <= 128
+        translations = [{"translatedText": text.upper()} for text in request.json["q"]]
+        return Response(srsadapt.files.to_json({"data": {"translations": translations}}))
+
+    expected = {"method": "POST", "query_string": "", "headers": {"X-Goog-Api-Key": "secret-key"}}
+    httpserver.expect_request("/language/translate/v2", **expected).respond_with_handler(api)
+    assert answers("google-api", TERMS, "zh-TW") == {term: term.upper() for term in TERMS}
+
+
+def test_googles_serbian_is_put_into_the_script_that_was_asked_for(fake_google):
+    fake_google.reply = lambda _: page("Љуштење коже")
+    assert answers("google", ["peeling"], "sr-Latn") == {"peeling": "Ljuštenje kože"}
+    assert answers("google", ["peeling"], "sr") == {"peeling": "Љуштење коже"}
+
+
+def test_deepls_529_is_tried_again(httpserver, monkeypatch):
+    monkeypatch.setenv("SRSADAPT_DEEPL_URL", httpserver.url_for("/"))
+    monkeypatch.setenv("DEEPL_API_KEY", "key")
+    httpserver.expect_oneshot_request("/v2/translate").respond_with_data("", 529)
+    httpserver.expect_request("/v2/translate").respond_with_json({"translations": [{"text": "fiebre"}]})
+    assert answers("deepl", ["fever"]) == {"fever": "fiebre"}
+
+
+@pytest.mark.parametrize(("lang", "target"), [("pt-BR", "pt-BR"), ("pt", "pt"), ("zh-TW", "zt"), ("es-MX", "es")])
+def test_libre_is_told_the_region_where_it_has_one(lang, target, httpserver):
+    httpserver.expect_request("/translate").respond_with_handler(
+        lambda request: Response(srsadapt.files.to_json({"translatedText": request.json["target"]}))
+    )
+    assert answers(f"libre:{httpserver.url_for('/')}", ["fever"], lang) == {"fever": target}
+
+
+def model_says(httpserver, content, finish_reason="stop"):
+    reply = {"choices": [{"message": {"content": content}, "finish_reason": finish_reason}]}
+    httpserver.expect_request("/v1/chat/completions").respond_with_json(reply)
+    return answers(f"llm:small@{httpserver.url_for('/')}", ["headache"])["headache"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["**Spanish term:** cefalea", "Okay, the user wants a term.\n</think>\ncefalea", "Translation:\n«cefalea»"],
+)
+def test_a_models_thoughts_and_labels_are_taken_off(content, httpserver):
+    assert model_says(httpserver, content) == "cefalea"
+
+
+@pytest.mark.parametrize(
+    ("content", "finish_reason"),
+    [("cefa", "length"), (None, "stop"), ("<think>hm", "stop"), ("Okay, the user wants the Spanish", "stop")],
+)
+def test_what_is_no_wording_is_not_stored(content, finish_reason, httpserver):
+    with pytest.raises(srsadapt.SourceError, match="the model"):
+        model_says(httpserver, content, finish_reason)
+
+
+def test_a_reasoning_model_on_azure(httpserver, monkeypatch):
+    monkeypatch.setenv("SRSADAPT_LLM_KEY", "secret-key")
+
+    def azure(request):
+        if {"temperature", "max_tokens"} & request.json.keys():
+            return Response(status=400)
+        return Response(srsadapt.files.to_json({"choices": [{"message": {"content": "fiebre"}}]}))
+
+    expected = {"query_string": "api-version=2025-01-01-preview", "headers": {"api-key": "secret-key"}}
+    httpserver.expect_request("/deployments/o/chat/completions", **expected).respond_with_handler(azure)
+    url = httpserver.url_for("/deployments/o/chat/completions?api-version=2025-01-01-preview")
+    assert set(answers(f"llm:o@{url}", TERMS[:20]).values()) == {"fiebre"} and len(httpserver.log) <= 24
+
+
+@pytest.mark.parametrize(
+    ("codes", "lang", "prefix"),
+    [
+        ([], "es", ""),
+        ([">>por<<", ">>pob<<"], "pt-BR", ">>pob<< "),
+        ([">>pob<<", ">>por<<"], "pt", ">>por<< "),
+        ([">>cmn_Hans<<", ">>cmn_Hant<<"], "zh-TW", ">>cmn_Hant<< "),
+        ([">>fr<<", ">>es<<"], "es", ">>es<< "),
+        ([">>fra<<"], "es", None),
+    ],
+)
+def test_a_marian_model_is_told_the_language(codes, lang, prefix):
+    assert marian_prefix(codes, language(lang)) == prefix
+
+
+@pytest.mark.parametrize("lang", ["pl", "ko", "no", "ja"])
+def test_no_opus_model_is_assumed_where_there_is_none(lang):
+    with pytest.raises(srsadapt.InputError, match="hf:NAME"):
+        answers("hf", ["fever"], lang)
+
+
+@pytest.mark.parametrize(
+    ("lang", "mode", "package"), [("hr", "eng-hbs_HR", "apertium-hbs-eng"), ("gl", "en-gl", "apertium-en-gl")]
+)
+def test_apertiums_own_names_for_its_pairs(lang, mode, package, monkeypatch):
+    program("apertium")
+    with pytest.raises(srsadapt.SourceError, match=f"{package}$"):
+        answers("apertium", ["fever"], lang)
+    monkeypatch.setattr(apertium, "_run", lambda *options, text="": mode if options == ("-l",) else f"{options[1]}\n\n")
+    assert answers("apertium", ["fever"], lang) == {"fever": mode}

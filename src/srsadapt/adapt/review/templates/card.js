@@ -62,7 +62,7 @@ function showCard(term) {
     const confirmsBrand = decision === "accept" && isBrandRow(term) && !wording;
     const button = buttonOf(decision);
     button.hidden = !(wording || confirmsBrand);
-    button.querySelector(".what").textContent = decision === "accept" ? "This is right:" : "This is better:";
+    button.querySelector(".what").textContent = decision === "accept" ? "Accept:" : "Use instead:";
     Object.assign(button.querySelector("bdi"), { textContent: wording || "It is a brand name", lang: wording ? sheet.lang : "en" });
   }
   const [title, effect] = wantsGenericName(term) ? ["No brand", "I typed its translation"] : ["Brand name", "it is a trade name"];
