@@ -9,6 +9,7 @@ import pytest
 from support import Clinic, snapshot
 from werkzeug import Response
 
+import srsadapt
 from srsadapt import SourceError, files
 from srsadapt.languages import language
 from srsadapt.terminology import Name, Query, open_terminologies
