@@ -32,16 +32,8 @@ def standing_of(evidence: Evidence, opinions: Sequence[Entry], policy: Policy) -
     """The first rule that applies, as in the manual's table."""
     validated = evidence.validated if policy.evidence.admits(evidence.grounds) else ""
     generic = validated if evidence.brand is IsBrand.YES else ""
-    rulings = [opinion for opinion in opinions if opinion.role is Role.ADJUDICATOR]
-    firm = [opinion for opinion in opinions if opinion.verdict is not Verdict.UNSURE]
-    if rulings:
-        return _as_decided(rulings[-1:], generic)
-    if _differ(firm):
-        return Standing(Status.CONFLICT)
-    if len(firm) < len(opinions) or 0 < len(firm) < policy.opinions:
-        return Standing(Status.PENDING)
-    if firm:
-        return _as_decided(firm, generic)
+    if opinions:
+        return _by_opinions(opinions, policy.opinions, generic)
     if evidence.brand is IsBrand.YES:
         return Standing(Status.BRAND, generic)
     if validated:
@@ -49,7 +41,21 @@ def standing_of(evidence: Evidence, opinions: Sequence[Entry], policy: Policy) -
     return Standing(Status.PENDING)
 
 
+def _by_opinions(opinions: Sequence[Entry], required: int, generic: str) -> Standing:
+    rulings = [opinion for opinion in opinions if opinion.role is Role.ADJUDICATOR]
+    firm = [opinion for opinion in opinions if opinion.verdict is not Verdict.UNSURE]
+    if rulings:
+        return _as_decided(rulings[-1:], generic)
+    if _differ(firm):
+        return Standing(Status.CONFLICT)
+    if len(firm) < len(opinions) or len(firm) < required:
+        return Standing(Status.PENDING)
+    return _as_decided(firm, generic)
+
+
 def _differ(opinions: Sequence[Entry]) -> bool:
+    if len(opinions) < 2:
+        return False
     verdicts = {opinion.verdict for opinion in opinions}
     wordings = {fold(opinion.value) for opinion in opinions if opinion.value}
     return len(verdicts) > 1 or len(wordings) > 1

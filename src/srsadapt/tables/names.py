@@ -6,7 +6,7 @@ from pathlib import Path
 from srsadapt import files
 from srsadapt.errors import InputError
 from srsadapt.tables.encoding import decode
-from srsadapt.tables.reading import Layout, read_bytes, read_table
+from srsadapt.tables.reading import Layout, is_workbook, read_bytes, read_table
 from srsadapt.text import clean
 
 _HEADINGS = (
@@ -23,30 +23,34 @@ _HEADINGS = (
     "outliers",
 )
 _TABLE = Layout("list", required=("name",), aliases={"name": _HEADINGS})
-
-
-def _columns(line: str) -> int:
-    """A comma between digits is part of a chemical name."""
-    return len(re.split(r"[\t;]|(?<!\d),|,(?!\d)", line.strip(" \t,;")))
+_EMPTY_LINE = re.compile(r"(?:\r\n|\n|\r(?!\n))[ \t,;]*[\r\n]")
+_SEPARATOR = re.compile(r"[\t;]|(?<!\d),|,(?!\d)")  # a comma between digits is part of a chemical name
+_PADDING = " \t,;"
+_HEADER_WITHIN_LINES = 10
 
 
 def read_names(path: files.PathLike) -> list[str]:
     data = read_bytes(Path(path))
-    is_workbook = data.startswith(files.ZIP_MAGIC)
-    text = "" if is_workbook else decode(data, path)
-    lines = [line for line in re.split("[\r\n]", text) if line.strip(" \t,;")]
-    # A header is at the top, or under a title and an empty line. Further down, "drug" is a word like any other.
-    starts = re.split(r"(?:\r\n|\n|\r(?!\n))[ \t,;]*[\r\n]", text.strip(), maxsplit=1)
-    tops = [
-        *(start.strip().splitlines()[0] for start in starts if start.strip()),
-        *(line for line in lines[:10] if _columns(line) > 1),
-    ]
-    if is_workbook or any(_TABLE.locate(re.split("[\t,;]", line)) for line in tops):
+    text = "" if is_workbook(data) else decode(data, path)
+    lines = [line for line in re.split("[\r\n]", text) if line.strip(_PADDING)]
+    if is_workbook(data) or _has_header(text, lines):
         names = [row["name"] for row in read_table(path, _TABLE, data=data)]
-    elif len(lines) > 1 and min(map(_columns, lines)) > 1:
+    elif len(lines) > 1 and all(map(_has_columns, lines)):
         raise InputError(f'{path} has several columns. Put "name" above the one that holds the names.')
     else:
-        names = [clean(line.strip(" \t,;").strip('"')) for line in lines if not line.startswith("#")]
+        names = [clean(line.strip(_PADDING).strip('"')) for line in lines if not line.startswith("#")]
     if not any(names):
         raise InputError(f"{path} holds no names. Write one a line.")
     return list(dict.fromkeys(filter(None, names)))
+
+
+def _has_header(text: str, lines: list[str]) -> bool:
+    """A header is at the top, or under a title and an empty line. Further down, "drug" is a word like any other."""
+    blocks = [block.strip() for block in _EMPTY_LINE.split(text.strip(), maxsplit=1)]
+    candidates = [block.splitlines()[0] for block in blocks if block]
+    candidates += filter(_has_columns, lines[:_HEADER_WITHIN_LINES])
+    return any(_TABLE.locate(re.split("[\t,;]", line)) for line in candidates)
+
+
+def _has_columns(line: str) -> bool:
+    return bool(_SEPARATOR.search(line.strip(_PADDING)))

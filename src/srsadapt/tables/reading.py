@@ -209,7 +209,7 @@ def _rows(path: Path, source: Iterator[Cells], columns: _Columns) -> list[Row]:
         if line < first_line or _holds_no_data(cells):
             continue
         cells += [""] * (width - len(cells))
-        values = [clean(cells[place]) for place in places.values()]
+        values = [cells[place] and clean(cells[place]) for place in places.values()]
         longest = max(map(len, values))
         if len(cells) > width and "".join(cells[width:]).strip():
             problems.append(f"{path}:{line}: more cells than the {width} columns. Quote text that holds the separator.")

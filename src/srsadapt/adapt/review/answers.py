@@ -34,7 +34,7 @@ _CHOICES = "accept, 1, 2, exclude, brand or unsure"
 
 
 def is_unchanged(cell: str, exported: str) -> bool:
-    return fold(exported) in (fold(cell), fold(unguard_formula(cell)))
+    return cell == exported or fold(exported) in (fold(cell), fold(unguard_formula(cell)))
 
 
 def check_unchanged(row: Row, column: str, exported: str) -> None:

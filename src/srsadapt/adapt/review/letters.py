@@ -6,6 +6,7 @@ language. They tell the code page, and if they come back changed, what was typed
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from anyascii import anyascii
@@ -33,6 +34,7 @@ def known_letters(lang: Language) -> str:
     return f"{sample}/{_digest(sample)}"
 
 
+@lru_cache(maxsize=16)  # every row of a sheet has the same
 def _digest(sample: str) -> str:
     return files.digest(sample, length=4)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from enum import IntEnum, StrEnum
-from functools import cached_property
 from typing import NamedTuple
 
 from srsadapt.adapt.domain import BrandPolicy, Status, Verdict
@@ -99,6 +98,8 @@ class _TermView:
         self.tells_evidence = True
         # While more opinions are awaited, the earlier ones stay hidden.
         self._shown_opinions = () if self._awaits_opinions else self._opinions
+        means = Verdict.BRAND if self._is_brand else Verdict.ACCEPT
+        self._offer = Offer(term.term.text, means, *self._wordings(self._shown_opinions))
 
     def order(self) -> tuple[_Place, float, int, str, str]:
         place = _Place.PENDING if self.is_spot_check else _PLACES.get(self.status, _Place.SETTLED)
@@ -109,11 +110,6 @@ class _TermView:
         """Whether the row has a translation to confirm, and nothing else to look at."""
         proposal = self._offer.proposal
         return bool(proposal) and not (self._warnings(proposal) or self._shown_opinions or self._is_brand)
-
-    @cached_property
-    def _offer(self) -> Offer:
-        means = Verdict.BRAND if self._is_brand else Verdict.ACCEPT
-        return Offer(self.term.term.text, means, *self._wordings(self._shown_opinions))
 
     def is_in(self, scope: Scope) -> bool:
         if scope is Scope.ALL:

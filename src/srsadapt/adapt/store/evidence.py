@@ -6,13 +6,14 @@ are then in `suggestions.tsv`, which git ignores.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
 from srsadapt import files
-from srsadapt.adapt.domain import Grounds
+from srsadapt.adapt.domain import Grounds, IsBrand
 from srsadapt.adapt.findings import SUGGESTIONS, Evidence, Finding, Suggestion
 from srsadapt.adapt.store.curation import Curation
 from srsadapt.adapt.term_warnings import TermWarning, WarningKind
@@ -22,13 +23,10 @@ from srsadapt.terminology.model import term_type
 
 _SHARED, _RESTRICTED = "wordings.tsv", "suggestions.tsv"
 _EVIDENCE_COLUMNS = ("id", *Evidence._fields, "suggestions")
-_RANKS = range(1, SUGGESTIONS + 1)
-_SUGGESTION_COLUMNS = (
-    "id",
-    "concept",
-    "semantic_type",
-    *(f"{field}{rank}" for rank in _RANKS for field in Suggestion._fields),
-)
+_RANKED_COLUMNS = [[f"{field}{rank}" for field in Suggestion._fields] for rank in range(1, SUGGESTIONS + 1)]
+_SUGGESTION_COLUMNS = ("id", "concept", "semantic_type", *chain.from_iterable(_RANKED_COLUMNS))
+_UNKNOWN_RISK = Evidence().risk
+_WARNINGS_DECODER = msgspec.json.Decoder(tuple[TermWarning, ...])
 
 
 class StoredFindings(NamedTuple):
@@ -51,7 +49,7 @@ def read_findings(curation: Curation) -> StoredFindings:
             else:
                 findings[term_id] = Finding(evidence)
                 lacking.add(term_id)
-        except (KeyError, msgspec.DecodeError) as error:
+        except (KeyError, ValueError) as error:
             raise _damaged(curation.folder / "evidence.tsv") from error
     return StoredFindings(findings, are_restricted, lacking)
 
@@ -89,18 +87,29 @@ def _rows(path: Path) -> Iterator[dict[str, str]]:
 
 
 def _evidence(row: Mapping[str, str]) -> Evidence:
-    fields: dict[str, object] = {**Evidence._field_defaults, **row, "warnings": _warnings(row["warnings"])}
-    fields["type"] = term_type(row["type"])  # format 1 kept whatever a pair file said
-    if row["validated"] and "grounds" not in row:
-        fields["grounds"] = Grounds.APPROVED_NAME  # format 1 knew no other
-    return msgspec.convert([fields[name] for name in Evidence._fields], Evidence, strict=False)
+    # Format 1 knew one kind of evidence and no risk, and kept as the type whatever a pair file said.
+    only_grounds = Grounds.APPROVED_NAME if row["validated"] else Grounds.NONE
+    return Evidence(
+        term=row["term"],
+        read_as=row["read_as"],
+        type=term_type(row["type"]),
+        validated=row["validated"],
+        grounds=Grounds(row.get("grounds", only_grounds)),
+        brand=IsBrand(row["brand"]),
+        ingredient=row["ingredient"],
+        source=row["source"],
+        reason=row["reason"],
+        warnings=_warnings(row["warnings"]),
+        risk=float(row.get("risk", _UNKNOWN_RISK)),
+        unchecked=row["unchecked"],
+    )
 
 
 def _suggestions(row: Mapping[str, str]) -> tuple[Suggestion, ...]:
     return tuple(
-        Suggestion(row[f"text{rank}"], row[f"evidence{rank}"], _warnings(row[f"warnings{rank}"]))
-        for rank in _RANKS
-        if row[f"text{rank}"]
+        Suggestion(row[text], row[evidence], _warnings(row[warnings]))
+        for text, evidence, warnings in _RANKED_COLUMNS
+        if row[text]
     )
 
 
@@ -108,7 +117,7 @@ def _warnings(cell: str) -> tuple[TermWarning, ...]:
     if not cell:
         return ()
     if cell.startswith("[["):
-        return msgspec.json.decode(cell, type=tuple[TermWarning, ...])
+        return _WARNINGS_DECODER.decode(cell)
     return (TermWarning(WarningKind.STORED_SENTENCE, cell),)
 
 

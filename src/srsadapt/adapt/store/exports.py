@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -38,10 +39,11 @@ class Stamp(NamedTuple):
     def __str__(self) -> str:
         return "/".join(self)
 
-    @classmethod
-    def parse(cls, text: str) -> "Stamp | None":
+    @staticmethod
+    @lru_cache(maxsize=16)  # every row of a sheet has the same
+    def parse(text: str) -> "Stamp | None":
         found = _STAMP.fullmatch(text.lower())
-        return cls(found[1], found[2].upper(), found[3]) if found else None
+        return Stamp(found[1], found[2].upper(), found[3]) if found else None
 
     def is_of(self, offers: Mapping[str, Offer]) -> bool:
         """Whether its sheet offered just these, in this order."""
