@@ -237,3 +237,12 @@ def test_a_browser_that_stores_nothing_says_so_and_still_saves(laptop, page):
     doctor = Doctor(laptop, page, "first")
     doctor.type("\n")
     assert doctor.page.is_visible("#no-storage") and list(answers_in(doctor.save())) == ["Clubbing"]
+
+
+def test_a_doubtful_alternative_says_so_on_its_button(laptop, tmp_path):
+    glossary = "cui,language,name,english\n,es,azúcar bajo,hypoglycemia\n"
+    clinic = Clinic(tmp_path, "hypoglycemia,fever,1\n", "term,translation\nhypoglycemia,hiperglucemia\n", glossary)
+    clinic.translate()
+    doctor = Doctor(laptop, clinic.export("html"), "first")
+    doctor.go_to("hypoglycemia")
+    assert "opposite" in doctor.page.get_by_role("button", name="hiperglucemia").inner_text()

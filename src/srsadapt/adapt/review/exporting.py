@@ -162,5 +162,7 @@ def _form(rows: Sequence[SheetRow], bookkeeping: dict[str, str]) -> Form:
         cells = row._asdict() | row.offer._asdict() | bookkeeping
         if row.how:
             cells["why"] = f"{row.why}: {row.how}"
+        doubts = [f"alternative {number}: {doubt}" for number, doubt in enumerate(row.doubts, 1) if doubt]
+        cells["evidence"] = " | ".join(filter(None, [row.evidence, *doubts]))
         table.append([cells.get(column, "") for column in _WIDTHS])
     return Form("Review", _INSTRUCTIONS, _WIDTHS, _EDITABLE, table, frozen_columns=2, bookkeeping=("id", *BOOKKEEPING))

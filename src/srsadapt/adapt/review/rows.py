@@ -46,6 +46,7 @@ class SheetRow(NamedTuple):
     type: str
     pairs: int
     evidence: str
+    doubts: tuple[str, str]  # the warnings about each alternative
     opinions: str
     needs_answer: bool  # a brand that is dropped, or whose ingredient is settled, needs none
     is_low_risk: bool  # so that it may be confirmed in a list, with others
@@ -136,6 +137,7 @@ class _TermView:
             type=finding.semantic_type or finding.evidence.type,
             pairs=term.uses,
             evidence=self._evidence(offer) if self.tells_evidence else "",
+            doubts=(self._doubts(offer.alternative_1), self._doubts(offer.alternative_2)),
             opinions=" | ".join(map(_described, self._shown_opinions)),
             needs_answer=self.status is not Status.BRAND or self._lacks_generic_name(),
             is_low_risk=self.risk < LOW_RISK and self.is_plain(),
@@ -159,8 +161,7 @@ class _TermView:
 
     def _warnings(self, proposal: str) -> str:
         if self._is_brand:
-            suggestions = self.term.finding.suggestions
-            return next((worded(found.warnings) for found in suggestions if found.text == proposal), "")
+            return self._doubts(proposal)
         warnings = self.term.warnings_about(proposal)
         collapse = self._state.collapse_warnings.get(self.term.term.id)
         if collapse and not self._blind:
@@ -169,14 +170,16 @@ class _TermView:
 
     def _evidence(self, offer: Offer) -> str:
         suggestions = {suggestion.text: suggestion for suggestion in self.term.finding.suggestions}
-        support, doubts = [], []
+        support = []
         for label, wording in (("proposal", offer.proposal), ("1", offer.alternative_1), ("2", offer.alternative_2)):
             suggestion = suggestions.get(wording)
             if suggestion and suggestion.evidence:
                 support.append(f"{label}: {suggestion.evidence}")
-            if suggestion and suggestion.warnings and label != "proposal":
-                doubts.append(f"alternative {label}: {worded(suggestion.warnings)}")
-        return " | ".join(support + doubts)
+        return " | ".join(support)
+
+    def _doubts(self, wording: str) -> str:
+        suggestions = self.term.finding.suggestions
+        return next((worded(found.warnings) for found in suggestions if found.text == wording), "")
 
     def _why(self) -> str:
         reason = self.term.finding.evidence.reason

@@ -65,6 +65,7 @@ function showCard(term) {
     button.querySelector(".what").textContent = decision === "accept" ? "Accept:" : "Use instead:";
     Object.assign(button.querySelector("bdi"), { textContent: wording || "It is a brand name", lang: wording ? sheet.lang : "en" });
   }
+  term.doubts.forEach((doubt, place) => (buttonOf(place + 1).querySelector("small").textContent = doubt && `Take care: ${doubt}.`));
   const [title, effect] = wantsGenericName(term) ? ["No brand", "I typed its translation"] : ["Brand name", "it is a trade name"];
   buttonOf("brand").querySelector("b").textContent = title;
   buttonOf("brand").querySelector("span").textContent = effect;

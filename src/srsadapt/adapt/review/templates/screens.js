@@ -208,9 +208,10 @@ function onShortcut(event) {
 
 function onEnter(event) {
   if (event.target.id === "search") {
-    const [found] = listedTerms();
+    const [found] = $("search").value.trim() ? listedTerms() : [];
+    if (!found) return;
     $("search").value = "";
-    if (found) showTerm(found);
+    showTerm(found);
   } else if (event.target.id === "note" && !isAnswered(current) && !typedWording()) {
     $("wording").focus(); // ending a note is no answer
     allowTimeToRead();
