@@ -25,6 +25,11 @@ def write_manifest(path: Path, fields: dict[str, Any]) -> None:
     files.write_atomically(manifest_path(path), files.to_json(header | fields))
 
 
+def identity_of(path: Path) -> dict[str, Any]:
+    """A file as a manifest names it: by its content, which is the same on any machine, and never by its folder."""
+    return {"file": path.name, "bytes": path.stat().st_size, "sha256": files.sha256(path)}
+
+
 def read_manifest(path: Path) -> dict[str, Any]:
     """The manifest of the file at `path`. Empty if there is none, or if it describes an earlier file of this name."""
     beside = manifest_path(path)

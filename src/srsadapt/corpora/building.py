@@ -14,7 +14,7 @@ from srsadapt.corpora.source import CorpusSource
 from srsadapt.corpora.sources import source_named
 from srsadapt.errors import InputError
 from srsadapt.languages import language
-from srsadapt.manifests import is_manifest, manifest_path, read_manifest, write_manifest
+from srsadapt.manifests import identity_of, is_manifest, manifest_path, read_manifest, write_manifest
 from srsadapt.outputs import Output
 from srsadapt.pairs import PairSet, choose_sets
 from srsadapt.progress import log
@@ -97,7 +97,7 @@ def build_corpus(
 
     origin: object
     if paths:
-        origin = [{"file": str(file), "bytes": file.stat().st_size} for file in paths]
+        origin = [identity_of(file) for file in paths]
         paths = reader.prepare(paths)
     else:
         paths = _harvested(reader, path)
@@ -112,7 +112,7 @@ def build_corpus(
         "skipped": counts.skipped,
     }
     made_with = {"settings": _recorded(settings, reader, sets), "tokenizer": asdict(cleaner.tokenizer)}
-    write_manifest(path, {"source": source, "inputs": origin} | made_with | facts)
+    write_manifest(path, {"sha256": files.sha256(path), "source": source, "inputs": origin} | made_with | facts)
     return BuiltCorpus(path=path, also_written=list_paths, **facts)
 
 
