@@ -28,6 +28,7 @@ from .adapt.term_warnings import WarningKind as WarningKind
 from .adapt.translation import Translation as Translation
 from .adapt.translation import translate as translate
 from .adapt.translation import validate as validate
+from .bibliography import cite as cite
 from .corpora.building import BuiltCorpus as BuiltCorpus
 from .corpora.building import build_corpus as build_corpus
 from .corpora.settings import CorpusSettings as CorpusSettings
@@ -69,7 +70,10 @@ from .pairs import DatasetList as DatasetList
 from .pairs import PairSet as PairSet
 from .pairs import list_datasets as list_datasets
 from .pairs import load_pairs as load_pairs
+from .pairs.cross_lingual import cross_lingual_pairs as cross_lingual_pairs
+from .pairs.mteb_sts import mteb_tasks as mteb_tasks
 from .report.ner_page import write_ner_report as write_ner_report
+from .report.paper import write_paper as write_paper
 from .studies.demo import Demo as Demo
 from .studies.demo import demo as demo
 from .studies.plotting import plot as plot

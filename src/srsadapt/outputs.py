@@ -37,6 +37,8 @@ class Output(StrEnum):
     TUNING = "tuning result"
     STUDY = "study result"
     DEMO = "demo file"
+    PAPER = "file for a paper"
+    PAIRS = "pair file"
     RELEASE = "release file"
 
 

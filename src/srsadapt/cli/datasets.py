@@ -1,12 +1,13 @@
 """`srsadapt datasets`"""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import srsadapt
-from srsadapt.cli.options import Json, example, group
-from srsadapt.cli.output import show
+from srsadapt.cli.options import Force, Json, example, group
+from srsadapt.cli.output import say, show
 
 commands = group("The catalog of pair sets, and this workspace's releases.", "srsadapt datasets list")
 
@@ -27,3 +28,25 @@ def show_one(context: typer.Context, name: Annotated[str, typer.Argument()], as_
 
     listing = srsadapt.list_datasets(name, workspace=context.obj)
     show(listing, [dataset_table(dataset) for dataset in listing.datasets], as_json)
+
+
+@commands.command(epilog=example("srsadapt datasets cite umnsrs-sim hpo pharmaconer > references.bib"))
+def cite(names: Annotated[list[str], typer.Argument(metavar="NAME...")]) -> None:
+    """Print the BibTeX of pair sets, terminologies and annotated corpora."""
+    typer.echo(srsadapt.cite(names).encode(), nl=False)
+
+
+@commands.command(epilog=example("srsadapt datasets cross es en -o es-en"))
+def cross(
+    context: typer.Context,
+    first: Annotated[str, typer.Argument(metavar="TAG|DIR", help="A language, or the folder of a release.")],
+    second: Annotated[str, typer.Argument(metavar="TAG|DIR", help="The other. Either may be en.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the pair files.")],
+    force: Force = False,
+) -> None:
+    """Write pairs with a side in each of two languages."""
+    from srsadapt.pairs.saving import save_sets
+
+    sets = srsadapt.cross_lingual_pairs(first, second, workspace=context.obj)
+    for pairs, path in zip(sets, save_sets(sets, output.expanduser(), force=force), strict=True):
+        say(f"Wrote {path} (pairs: {len(pairs.pairs):,}; licence: {pairs.licence or 'none is claimed'}).")

@@ -13,6 +13,7 @@ from srsadapt.progress import log
 
 if TYPE_CHECKING:
     from srsadapt.evaluate.results import Benchmark
+    from srsadapt.pairs import PairSet
 
 commands = group()
 _FORMATS = (
@@ -30,6 +31,9 @@ ListLang = Annotated[
 Case = Annotated[Literal["fold", "exact"], typer.Option(help="With fold, the model's most frequent spelling wins.")]
 Details = Annotated[
     bool, typer.Option("--details", help="Add each pair's cosine, the missing words and the worst pairs.")
+]
+Paper = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Write LaTeX tables, a methods paragraph and BibTeX there.")
 ]
 DrugList = Annotated[
     Path | None, typer.Option("--drugs", metavar="FILE", help="Names, one a line. Default: the language's medicines.")
@@ -49,6 +53,12 @@ def benchmark(
     models: Models,
     lang: PairsLang = None,
     datasets: Datasets = None,
+    across: Annotated[
+        str | None, typer.Option(metavar="TAG|DIR", help="Put one side of each pair in this language, or release.")
+    ] = None,
+    names: Annotated[
+        list[str] | None, typer.Option("--name", metavar="TEXT", help="What to call each model, in turn.")
+    ] = None,
     oov: Annotated[
         Literal["skip", "subword"], typer.Option(help="Leave out pairs with unseen words, or build those from n-grams.")
     ] = "skip",
@@ -59,6 +69,7 @@ def benchmark(
     report: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Write every evaluation, with plots, to one page.")
     ] = None,
+    paper: Paper = None,
     seed: Seed = 0,
     force: Force = False,
     format: Format = "table",
@@ -68,10 +79,11 @@ def benchmark(
 
     With no --dataset it uses the language's release, else its draft, else its published translation.
     """
+    _claim_paper(paper, force)
     run = partial(srsadapt.write_report, output=report, force=force) if report else srsadapt.benchmark
     result = run(
-        models,
-        datasets=datasets or (),
+        _named(models, names) if names else models,
+        datasets=_across(lang, across, datasets, context.obj) if across else datasets or (),
         lang=lang,
         oov=oov,
         case=case,
@@ -84,18 +96,49 @@ def benchmark(
     _show_benchmark(result, format, as_json)
     if report:
         log.info("Wrote %s.", report)
+    _write_paper(result, paper, force)
+
+
+def _named(models: list[str], names: list[str]) -> dict[str, str]:
+    if not len(models) == len(names) == len(set(names)):
+        raise typer.BadParameter(f"give a different one for each model: {len(models)} in all.", param_hint="--name")
+    return dict(zip(names, models, strict=True))
+
+
+def _across(lang: str | None, other: str, datasets: list[str] | None, workspace: Path) -> "list[PairSet]":
+    if not lang or datasets:
+        raise typer.BadParameter("it takes --lang for the other side, and no --dataset.", param_hint="--across")
+    return srsadapt.cross_lingual_pairs(lang, other, workspace=workspace)
+
+
+def _claim_paper(folder: Path | None, force: bool) -> None:
+    if folder:
+        from srsadapt.report.paper import claim_paper
+
+        claim_paper(folder, force=force)
+
+
+def _write_paper(result: "Benchmark", folder: Path | None, force: bool) -> None:
+    if folder:
+        paths = srsadapt.write_paper(result, folder, force=force)
+        log.info("Wrote %s in %s.", ", ".join(path.name for path in paths), folder)
 
 
 @commands.command(epilog=example("srsadapt benchmark new.vec --json > new.json", "srsadapt rank old.json new.json"))
 def rank(
     results: Annotated[list[Path], typer.Argument(metavar="FILE.json...", help="What `benchmark --json` printed.")],
     details: Details = False,
+    paper: Paper = None,
     seed: Seed = 0,
+    force: Force = False,
     format: Format = "table",
     as_json: Json = False,
 ) -> None:
     """Compare models from their saved results, without the models."""
-    _show_benchmark(srsadapt.rank(results, details=details, seed=seed), format, as_json)
+    _claim_paper(paper, force)
+    result = srsadapt.rank(results, details=details, seed=seed)
+    _show_benchmark(result, format, as_json)
+    _write_paper(result, paper, force)
 
 
 def _show_benchmark(result: "Benchmark", format: str, as_json: bool) -> None:
@@ -103,8 +146,14 @@ def _show_benchmark(result: "Benchmark", format: str, as_json: bool) -> None:
         print_json(result)
         return
     from srsadapt.report.benchmark_tables import benchmark_tables, csv_table, detail_tables
+    from srsadapt.report.paper_tables import paper_tables
 
-    tables = [csv_table(result)] if format == "csv" else [*detail_tables(result), *benchmark_tables(result)]
+    if format == "csv":
+        tables = [csv_table(result)]
+    elif format == "latex":
+        tables = [*paper_tables(result), *detail_tables(result)]
+    else:
+        tables = [*detail_tables(result), *benchmark_tables(result)]
     print_tables(tables, format)
     signatures = [row.signature for row in result.results]
     if len(result.models) > 1:

@@ -26,6 +26,11 @@ def print_json(result: object) -> None:
 
 
 def print_tables(tables: Sequence["Table"], format: str = "table") -> None:
+    if format == "latex":
+        from srsadapt.report.latex import latex_tables
+
+        sys.stdout.write(latex_tables(tables))
+        return
     if format != "table":
         from srsadapt.report.table import as_text
 

@@ -12,6 +12,7 @@ from srsadapt.pairs.in_memory import Frame, is_frame, is_row, pairs_in_memory
 from srsadapt.pairs.manifest import read_manifest
 from srsadapt.pairs.model import Edition, PairSet
 from srsadapt.pairs.pair_file import read_pair_file
+from srsadapt.pairs.provenance import read_provenance, set_citation
 
 DEFAULT_SETS = ("umnsrs-sim", "umnsrs-rel", "mayosrs")
 
@@ -89,6 +90,7 @@ def _from_catalog(entry: catalog.CatalogEntry) -> PairSet:
         licence=entry.licence,
         citation=entry.citation,
         adapted_from=entry.adapted_from,
+        cited_as=set_citation(entry.name, entry.name, entry.citation),
     )
 
 
@@ -103,6 +105,9 @@ def _from_file(path: Path) -> PairSet:
             "Run `srsadapt finalize --force`, or copy the file elsewhere to use it as it is."
         )
     facts = manifest.sets[path.stem]
+    provenance = read_provenance(path.parent)
+    # A release of 0.2.0 shows that a set is the catalog's only by its name, and by having a credit.
+    older_citation = set_citation(path.stem, path.stem if facts["citation"] else "", facts["citation"])
     return PairSet(
         path.stem,
         read_pair_file(path, "utf-8") if facts["pairs"] else (),
@@ -113,4 +118,7 @@ def _from_file(path: Path) -> PairSet:
         measures=facts["measures"],
         licence=facts["licence"],
         citation=facts["citation"],
+        version=manifest.version,
+        cited_as=provenance.sets.get(path.stem, older_citation),
+        method=provenance.method,
     )

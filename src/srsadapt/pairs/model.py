@@ -1,10 +1,11 @@
 """A set of scored pairs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from srsadapt import files
+from srsadapt.bibliography import Passage
 from srsadapt.records import Record
 from srsadapt.term_types import TermType
 
@@ -16,6 +17,7 @@ class Edition(StrEnum):
     PUBLISHED = "published"  # someone's published translation
     RELEASE = "release"
     DRAFT = "draft"
+    CROSS_LINGUAL = "cross-lingual"  # a side from each of two languages' sets
     FILE = "file"  # the user's own
 
 
@@ -58,6 +60,10 @@ class PairSet(Record):
     licence: str = ""
     citation: str = ""
     adapted_from: str = ""
+    version: str = ""  # of the release that it is from
+    side_langs: tuple[str, ...] = ()  # the two languages of a cross-lingual set
+    cited_as: Passage = field(default_factory=Passage)  # what a paper calls it, with the works to cite
+    method: Passage = field(default_factory=Passage)  # how it was made, if srsadapt made it
 
     @property
     def label(self) -> str:

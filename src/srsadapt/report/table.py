@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from srsadapt.tables import delimited, guard_formula
-from srsadapt.tables.markup import latex_table, markdown_table, markdown_text
+from srsadapt.tables.markup import markdown_table, markdown_text
 from srsadapt.text import clean
 
 NO_FIGURE = "–"
@@ -13,6 +13,10 @@ NO_FIGURE = "–"
 
 class Figure(str):
     """A formatted number: aligned right, and never taken for a user's text."""
+
+
+class Best(Figure):
+    """The highest figure of those that compare."""
 
 
 class Prose(str):
@@ -53,18 +57,15 @@ def with_span(value: float | None, interval: Sequence[float] | None, style: str 
 
 
 def as_text(tables: Sequence[Table], format: str) -> str:
-    """`format` is markdown, csv or latex."""
+    """`format` is markdown or csv."""
     cleaned = [replace(table, rows=[list(map(_cleaned, row)) for row in table.rows]) for table in tables]
     if format == "csv":
         return _as_csv(cleaned[0] if len(cleaned) == 1 else _stacked(cleaned))
     parts = []
     for table in cleaned:
-        if format == "markdown":
-            parts.append(f"### {markdown_text(table.title)}")
-            parts.append(markdown_table(table.header, table.rows))
-            parts.append(markdown_text(table.note))
-        else:
-            parts.append(f"% {clean(table.title)}\n{latex_table(table.header, table.rows)}")
+        parts.append(f"### {markdown_text(table.title)}")
+        parts.append(markdown_table(table.header, table.rows))
+        parts.append(markdown_text(table.note))
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

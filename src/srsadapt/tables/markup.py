@@ -1,12 +1,27 @@
-"""Tables for documents. Cell text is escaped, so that it stays text."""
+"""Text and tables for documents. Text is escaped, so that it stays text."""
 
 import re
 from collections.abc import Iterable, Sequence
 
-_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": "$<$", ">": "$>$"}
-_LATEX |= {"|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "–": "--"} | {
-    mark: "\\" + mark for mark in "&%$#_{}"
-}
+_LATEX = str.maketrans(
+    {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": "$<$",
+        ">": "$>$",
+        "|": r"\textbar{}",
+        "–": "--",
+        # BibTeX counts braces even after a backslash.
+        "{": r"\textbraceleft{}",
+        "}": r"\textbraceright{}",
+        # At the start of a row, these would be taken for arguments of the line break before it.
+        "[": "{[}",
+        "]": "{]}",
+        "*": "{*}",
+        **{mark: "\\" + mark for mark in "&%$#_"},
+    }
+)
 
 
 def markdown_text(text: object) -> str:
@@ -19,9 +34,5 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> s
     return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
 
 
-def latex_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """A tabular with the rules of the booktabs package."""
-    table = str.maketrans(_LATEX)
-    lines = [" & ".join(str(cell).translate(table) for cell in row) + r" \\" for row in (header, *rows)]
-    start = r"\begin{tabular}{" + "l" * len(header) + "}"
-    return "\n".join([start, r"\toprule", lines[0], r"\midrule", *lines[1:], r"\bottomrule", r"\end{tabular}"])
+def latex_text(text: str) -> str:
+    return re.sub(r"[\s\x00-\x1f\x7f]+", " ", text).translate(_LATEX)

@@ -1,18 +1,17 @@
-"""The dataset card. It holds no date and no path, so that equal inputs give equal bytes."""
+"""The dataset card. It holds no path, and no date but the makers' own, so that equal inputs give equal bytes."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
 
-from srsadapt import catalog
-from srsadapt.adapt.domain import BrandPolicy, Grounds, Scores, Status
-from srsadapt.adapt.release.selection import REASONS, Dropped
-from srsadapt.adapt.review.agreement import agreement_of
-from srsadapt.adapt.state import State
+from srsadapt.adapt.domain import BrandPolicy, Scores, Status
+from srsadapt.adapt.release import method
+from srsadapt.adapt.release.facts import ReleaseFacts
+from srsadapt.adapt.release.metadata import card_header
+from srsadapt.adapt.release.selection import REASONS
+from srsadapt.adapt.release.sources import BUILTIN
 from srsadapt.adapt.status import count_by_grounds
-from srsadapt.adapt.store.journal import Entry
-from srsadapt.pairs.manifest import Manifest
+from srsadapt.bibliography import Passage
 from srsadapt.tables.markup import markdown_table, markdown_text
-from srsadapt.translators import TranslatorSpec
+from srsadapt.version import __version__
 
 _SCORES = {
     Scores.INHERITED: (
@@ -28,13 +27,6 @@ _STATUS_MEANINGS = {
     Status.BRAND: "a trade name",
     Status.EXCLUDED: "left out by a reviewer",
 }
-_GROUNDS_MEANINGS = {
-    Grounds.APPROVED_NAME: "an approved name of the concept in the language",
-    Grounds.UNTAGGED_NAME: "a name of the concept with no language tag",
-    Grounds.DICTIONARY: "a dictionary's translation, in the medical sense",
-    Grounds.NAME_PART: "the term's wording inside longer approved names",
-    Grounds.DRUG_NAME: "the regular spelling of a generic drug's name",
-}
 _DRAFT = (
     "**This is a draft.** Pairs that await review are left out, so its scores do not compare with a full release's."
 )
@@ -42,110 +34,140 @@ _FILES = """\
 - `<set>.tsv`: the pairs with their CUIs, types and English terms; UTF-8, tab-separated.
 - `umnsrs/<set>.csv`: the same in the column layout of UMNSRS.
 - `gensim/<set>.txt`: the same for gensim's `evaluate_word_pairs`.
+- `{terms}`: each term's wording, how it was settled, on what evidence, and whether a reviewer changed it.
 - `dropped.tsv`: every pair that fell out, with its reason.
+- `CITATION.cff`, `references.bib`, `.zenodo.json` and `provenance.json`: the method and the references, for programs.
 - `release.json` and `SHA256SUMS`: the version and checksums; check with `sha256sum -c SHA256SUMS`."""
 
 
-def dataset_card(state: State, manifest: Manifest, dropped: Sequence[Dropped], ratings: Iterable[Entry]) -> str:
-    sections = [
-        *_opening(state, manifest),
-        "## Sources",
-        _sources(state),
-        "## Pairs",
-        _pairs(state, manifest, dropped),
-        "## Terms",
-        *_terms(state),
-        *_machines(state),
-        "## Review",
-        *_people(state, ratings),
-        "## Files",
-        _FILES,
-    ]
-    return "\n\n".join(sections) + "\n"
+def dataset_card(facts: ReleaseFacts, how_made: Passage) -> str:
+    sections = {
+        "Method": [how_made.markdown()],
+        "Limits": _bullets(method.limits(facts)),
+        "Sources": [_sets(facts)],
+        "Pairs": [_pairs(facts)],
+        "Terms": _terms(facts),
+        "Translators and terminologies": _translators_and_terminologies(facts),
+        "Review": _review(facts),
+        "Error rate of the validated terms": _spot_check(facts),
+        "Licence": _licence(facts),
+        "Files": [_FILES.format(terms=facts.terms_file_name)],
+        "Citation": [f"```bibtex\n{facts.reference.bibtex()}```"],
+        "References": _bullets([work.in_full for work in how_made.references if work != facts.reference]),
+    }
+    blocks = [card_header(facts), *_opening(facts)]
+    for heading, section in sections.items():
+        if section:
+            blocks += [f"## {heading}", *section]
+    return "\n\n".join(blocks) + "\n"
 
 
-def _opening(state: State, manifest: Manifest) -> list[str]:
-    title = f"# Medical word pairs in {state.curation.lang.name}"
+def _bullets(sentences: list[str]) -> list[str]:
+    if not sentences:
+        return []
+    return ["\n".join(f"- {markdown_text(sentence)}" for sentence in sentences)]
+
+
+def _opening(facts: ReleaseFacts) -> list[str]:
     brands = "replaced by their ingredient, where its name is settled"
-    if manifest.brands == BrandPolicy.DROP:
+    if facts.state.policy.brands is BrandPolicy.DROP:
         brands = "dropped"
-    overruled = [term for term in state.terms.values() if term.is_listed_brand and term.status is Status.REVIEWED]
+    overruled = sum(term.is_listed_brand and term.status is Status.REVIEWED for term in facts.state.terms.values())
     if overruled:
-        brands += f", apart from {len(overruled)} that a reviewer kept by giving a translation"
-    scores = _SCORES[Scores(manifest.scores)]
-    summary = f"Version {markdown_text(manifest.version)}. Made with srsadapt. {scores} Brands are {brands}."
-    if manifest.draft:
-        return [f"{title} (draft)", summary, _DRAFT]
-    return [title, summary]
+        brands += f", apart from {overruled} that a reviewer kept by giving a translation"
+    made = f"Version {markdown_text(facts.version)}. Made with srsadapt {__version__}."
+    blocks = [
+        f"# {markdown_text(facts.title)}",
+        *_byline(facts),
+        f"{made} {_SCORES[facts.scores]} Brands are {brands}.",
+    ]
+    if facts.draft:
+        blocks.append(_DRAFT)
+    return blocks
 
 
-def _sources(state: State) -> str:
+def _byline(facts: ReleaseFacts) -> list[str]:
+    authors = [
+        f"{author.name} ({author.affiliation})" if author.affiliation else author.name
+        for author in facts.publication.authors
+    ]
+    stated = {"Authors": "; ".join(authors), "Date": facts.publication.date, "DOI": facts.reference.address}
+    return _bullets([f"{label}: {text}" for label, text in stated.items() if text])
+
+
+def _sets(facts: ReleaseFacts) -> str:
     rows = []
-    for name, info in state.project.sets.items():
+    for name, info in facts.state.project.sets.items():
         scale = " to ".join(f"{end:g}" for end in info.scale)
         rows.append((name, scale, info.licence or "not stated", info.citation or "the maker's own file"))
     return markdown_table(("Set", "Source scale", "Licence", "Credit"), rows)
 
 
-def _pairs(state: State, manifest: Manifest, dropped: Sequence[Dropped]) -> str:
-    names = list(manifest.sets)
-    reasons = Counter((pair.source.dataset, pair.reason) for pair in dropped)
-    rows = [["In the source", *(len(state.sources.sets[name]) for name in names)]]
+def _pairs(facts: ReleaseFacts) -> str:
+    names = list(facts.kept)
+    reasons = Counter((pair.source.dataset, pair.reason) for pair in facts.dropped)
+    rows = [["In the source", *(len(facts.state.sources.sets[name]) for name in names)]]
     for reason, meaning in REASONS.items():
         counts = [reasons[name, reason] for name in names]
         if any(counts):
             rows.append([f"Dropped: {meaning}", *counts])
-    rows.append(["Released", *(manifest.sets[name]["pairs"] for name in names)])
+    rows.append(["Released", *map(len, facts.kept.values())])
     return markdown_table(("", *names), rows)
 
 
-def _terms(state: State) -> list[str]:
-    statuses = Counter(term.status for term in state.terms.values())
-    rows = [(status, statuses[status], _STATUS_MEANINGS[status]) for status in Status if statuses[status]]
+def _terms(facts: ReleaseFacts) -> list[str]:
+    changed = sum(bool(term.changed) for term in facts.terms)
+    meanings = _STATUS_MEANINGS | {Status.REVIEWED: f"{_STATUS_MEANINGS[Status.REVIEWED]}, and changed {changed}"}
+    rows = [(status, facts.statuses[status], meanings[status]) for status in Status if facts.statuses[status]]
     tables = [markdown_table(("Status", "Terms", "Meaning"), rows)]
-    by_grounds = [(_GROUNDS_MEANINGS[grounds], count) for grounds, count in count_by_grounds(state).items()]
+    by_grounds = [(method.GROUNDS_MEANINGS[kind], count) for kind, count in count_by_grounds(facts.state).items()]
     if by_grounds:
         tables.append(markdown_table(("Validated as", "Terms"), by_grounds))
     return tables
 
 
-def _machines(state: State) -> list[str]:
-    proposed: Counter[str] = Counter()
-    matched: Counter[tuple[str, str]] = Counter()
-    for term_id, term in state.terms.items():
-        proposed.update({proposal.translator for proposal in state.proposals.get(term_id, ())})
-        if term.finding.evidence.source:
-            matched[term.finding.evidence.source, "brands" if term.is_listed_brand else "matching names"] += 1
+def _translators_and_terminologies(facts: ReleaseFacts) -> list[str]:
     rows = [
-        (TranslatorSpec.parse(name).public_name, "proposals", count, state.project.credits.get(name, ""))
-        for name, count in sorted(proposed.items())
+        (source.name, source.gave, source.terms, source.credit, source.wordings, source.licence or "not stated")
+        for source in facts.sources
     ]
-    rows += [(source, what, count, _terminology_credit(source)) for (source, what), count in sorted(matched.items())]
     if not rows:
         return []
-    return ["## Translators and terminologies", markdown_table(("Source", "Gave", "Terms", "Credit"), rows)]
+    return [markdown_table(("Source", "Gave", "Terms", "Credit", "Wordings released", "Licence"), rows)]
 
 
-def _terminology_credit(source: str) -> str:
-    if source.startswith("UMLS"):
-        return "US National Library of Medicine (UMLS licence)"
-    for entry in catalog.entries().values():
-        if entry.label == source:
-            return f"{entry.citation} ({entry.licence})"
-    return ""
-
-
-def _people(state: State, ratings: Iterable[Entry]) -> list[str]:
-    opinions = (opinion for term in state.terms.values() for opinion in term.opinions)
-    work = Counter((entry.person, entry.role) for entry in (*opinions, *ratings))
+def _review(facts: ReleaseFacts) -> list[str]:
+    opinions = (opinion for term in facts.state.terms.values() for opinion in term.opinions)
+    work = Counter((entry.person, entry.role) for entry in (*opinions, *facts.ratings))
     if not work:
-        return ["Nobody has reviewed these terms."]
-    agreement = agreement_of(state)
-    summary = f"Opinions needed to settle a term: {state.policy.opinions}."
-    if agreement.terms:
-        alpha = "undefined" if agreement.alpha is None else f"{agreement.alpha:.2f}"
-        summary += (
-            f" Reviewers agreed on {agreement.agreed} of {agreement.terms} shared terms (Krippendorff's alpha {alpha})."
-        )
+        return [method.review(facts)]
     rows = [(person, role, answers) for (person, role), answers in sorted(work.items())]
-    return [markdown_table(("Name", "Role", "Answers"), rows), summary]
+    needed = f"Opinions needed to settle a term: {facts.state.policy.opinions}."
+    summary = Passage.joined([method.review(facts), needed, method.agreement(facts)])
+    return [markdown_table(("Name", "Role", "Answers"), rows), summary.markdown()]
+
+
+def _spot_check(facts: ReleaseFacts) -> list[str]:
+    found = facts.spot_check
+    if not found:
+        return []
+    sentences: list[Passage | str] = [method.spot_check(facts), f"Judged by {'; '.join(found.reviewers)}."]
+    if found.wrong:
+        sentences.append(f"The release follows their decision on: {'; '.join(found.wrong)}.")
+    return [Passage.joined(sentences).markdown()]
+
+
+def _licence(facts: ReleaseFacts) -> list[str]:
+    licensing = facts.licensing
+    if facts.publication.licence:
+        statement = f"**{markdown_text(licensing.licence)}**, as its makers chose."
+    elif licensing.licence:
+        statement = f"**{licensing.licence}**: the freest that the stated licences of its sources allow."
+    else:
+        statement = "**No licence is claimed**, as none follows from what its sources state."
+    remarks = [f"Warning: {conflict}" for conflict in licensing.conflicts] + licensing.doubts + licensing.provisos
+    unweighed = [source.name for source in facts.sources if source.wordings and not source.binds_the_release]
+    machines = [name for name in unweighed if name != BUILTIN]
+    if machines:
+        remarks.append(f"No terms of use were weighed for the machine translations of {', '.join(machines)}.")
+    return [statement, *_bullets(remarks)]

@@ -9,14 +9,20 @@ from srsadapt import files
 from srsadapt.adapt.domain import BrandPolicy, Scores, Status
 from srsadapt.adapt.rating import NATIVE_SCALE, rated_pair_id
 from srsadapt.adapt.release.card import dataset_card
+from srsadapt.adapt.release.facts import ReleaseFacts
 from srsadapt.adapt.release.layouts import dropped_file, set_files
+from srsadapt.adapt.release.metadata import citation_file, zenodo_file
+from srsadapt.adapt.release.method import method
 from srsadapt.adapt.release.selection import Dropped, Kept, select
+from srsadapt.adapt.release.terms import terms_file
 from srsadapt.adapt.release.writing import choose_version, write_release
 from srsadapt.adapt.state import State
 from srsadapt.adapt.store.curation import Curation
 from srsadapt.adapt.store.journal import Entry, Journal
+from srsadapt.bibliography import as_bibtex
 from srsadapt.errors import InputError, one_of
 from srsadapt.pairs.manifest import Manifest, release_folder
+from srsadapt.pairs.provenance import PROVENANCE_NAME, Provenance
 from srsadapt.progress import log
 from srsadapt.records import Record
 from srsadapt.text import counted
@@ -42,6 +48,7 @@ class Release(Record):
     draft: bool
     scores: Scores
     sets: list[ReleasedSet]
+    licence: str  # empty if none can be claimed
 
 
 def finalize(
@@ -66,7 +73,7 @@ def finalize(
         workspace: The folder that holds `curation/` and `datasets/`.
 
     Returns:
-        Its folder and version, and how many pairs of each set were kept.
+        Its folder, version and licence, and how many pairs of each set were kept.
 
     Example:
         >>> srsadapt.finalize("es", version="1.0").folder
@@ -90,17 +97,18 @@ def finalize(
         contents = {"dropped.tsv": dropped_file(dropped)}
         for name, pairs in by_set.items():
             contents |= set_files(name, pairs)
-        # The digest of the data is part of every version, so that two different releases never share one.
+        # The digest of the pairs is part of every version, so that two different releases never share one. The
+        # documents are no part of it: a DOI can be added to a labelled release.
         full_version = choose_version(folder, version, files.digest(*sorted(contents.items()), length=8), force=force)
-        manifest = _manifest(state, by_set, full_version, draft, scoring)
-        contents["README.md"] = dataset_card(state, manifest, dropped, ratings)
-        write_release(curation, folder, manifest, contents, force=force)
+        facts = ReleaseFacts(state, full_version, draft, scoring, by_set, dropped, ratings)
+        write_release(curation, folder, _manifest(facts), contents | _documents(facts), force=force)
     _warn_of_unnamed_brands(state)
+    _advise_on_publishing(facts)
     sets = []
     for name, pairs in by_set.items():
         reasons = Counter(pair.reason for pair in dropped if pair.source.dataset == name)
         sets.append(ReleasedSet(name, len(state.sources.sets[name]), len(pairs), dict(reasons)))
-    return Release(folder, full_version, draft, scoring, sets)
+    return Release(folder, full_version, draft, scoring, sets, facts.licensing.licence)
 
 
 def _refuse_open_terms(state: State) -> None:
@@ -150,15 +158,43 @@ def _with_native_scores(state: State, kept: list[Kept], draft: bool) -> tuple[li
     return rated, unrated, [rating for ratings in used.values() for rating in ratings]
 
 
-def _manifest(state: State, by_set: dict[str, list[Kept]], version: str, draft: bool, scores: Scores) -> Manifest:
+def _documents(facts: ReleaseFacts) -> dict[str, str]:
+    how_made = method(facts)
+    return {
+        "README.md": dataset_card(facts, how_made),
+        facts.terms_file_name: terms_file(facts.terms),
+        "CITATION.cff": citation_file(facts, how_made),
+        ".zenodo.json": zenodo_file(facts, how_made),
+        "references.bib": as_bibtex([facts.reference, *how_made.references]),
+        PROVENANCE_NAME: Provenance(how_made, facts.set_citations).to_json(),
+    }
+
+
+def _manifest(facts: ReleaseFacts) -> Manifest:
+    state = facts.state
     sets = {
         name: {
-            "pairs": len(by_set[name]),
-            "scale": NATIVE_SCALE if scores is Scores.NATIVE else info.scale,
+            "pairs": len(facts.kept[name]),
+            "scale": NATIVE_SCALE if facts.scores is Scores.NATIVE else info.scale,
             "measures": info.measures,
-            "licence": info.licence,
+            "licence": facts.licensing.licence,
             "citation": info.citation,
         }
         for name, info in state.project.sets.items()
     }
-    return Manifest(state.curation.lang.tag, version, draft, scores, state.policy.brands, sets, sha256={})
+    tag = state.curation.lang.tag
+    return Manifest(tag, facts.version, facts.draft, facts.scores, state.policy.brands, sets, sha256={})
+
+
+def _advise_on_publishing(facts: ReleaseFacts) -> None:
+    licensing, project = facts.licensing, facts.state.curation.project_path
+    for conflict in licensing.conflicts:
+        log.warning("%s Change the licence under [release] in %s, or do without that source.", conflict, project)
+    if facts.draft:
+        return
+    if licensing.doubts and not licensing.licence:
+        log.info("The release claims no licence. %s To state one, edit %s.", " ".join(licensing.doubts), project)
+    elif licensing.doubts:
+        log.warning("%s Check that %s is allowed.", " ".join(licensing.doubts), licensing.licence)
+    if not facts.publication.authors:
+        log.info("The release is anonymous. Before you publish it, name its authors under [release] in %s.", project)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from srsadapt.adapt.release.selection import Dropped, Kept
 from srsadapt.tables import delimited, to_tsv
 
-_OWN_COLUMNS = ("pair_id", "term1", "term2", "score", "stdev", "cui1", "cui2", "type1", "type2", "english1", "english2")
+OWN_COLUMNS = ("pair_id", "term1", "term2", "score", "stdev", "cui1", "cui2", "type1", "type2", "english1", "english2")
 _UMNSRS_COLUMNS = ("Mean", "Stdev", "Term1", "Term2", "CUI1", "CUI2")
 _DROPPED_COLUMNS = ("dataset", "pair_id", "english1", "english2", "cui1", "cui2", "reason", "detail")
 
@@ -21,7 +21,7 @@ def set_files(name: str, kept: Sequence[Kept]) -> dict[str, str]:
         umnsrs.append((score, stdev, first.text, second.text, first.cui, second.cui))
         gensim.append(f"{first.text}\t{second.text}\t{score}\n")  # gensim knows no quoting, and terms hold no tabs
     return {
-        f"{name}.tsv": to_tsv(_OWN_COLUMNS, own),
+        f"{name}.tsv": to_tsv(OWN_COLUMNS, own),
         f"umnsrs/{name}.csv": delimited(umnsrs, ","),
         f"gensim/{name}.txt": "".join(gensim),
     }

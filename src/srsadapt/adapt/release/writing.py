@@ -63,9 +63,10 @@ def _keep_labelled(folder: Path, earlier: Manifest) -> None:
     """A labelled release that a newer label follows is copied aside first, its manifest last."""
     label, _ = _parts(earlier.version)
     archive = _archive(folder, label)
-    if not label or read_manifest(archive) == earlier:
+    archived = read_manifest(archive)
+    if not label or (archived and archived.version == earlier.version):
         return
-    if read_manifest(archive):
+    if archived:
         raise outputs.refusal(archive / MANIFEST_NAME, outputs.Output.RELEASE)
     names = [name for name in (*earlier.sha256, _CHECKSUMS, MANIFEST_NAME) if _lies_in(folder, name)]
     files.write_together({archive / name: (folder / name).read_bytes() for name in names})

@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from srsadapt import files
 from srsadapt.adapt.domain import BrandPolicy, EvidencePolicy
+from srsadapt.adapt.store.publication import Publication, read_publication
 from srsadapt.errors import InputError
 from srsadapt.settings import checked
 from srsadapt.tables import decode
@@ -57,7 +58,9 @@ class Project(msgspec.Struct, frozen=True, kw_only=True):
     ] = ()
     policy: Annotated[Policy, Meta(description="When a term is settled, and what becomes of brands.")] = Policy()
     sets: Annotated[dict[str, SetInfo], Meta(description="A table for each pair set, under its name.")] = {}
-    credits: Annotated[dict[str, str], Meta(description="By translator: whose published work it is.")] = {}
+    credits: Annotated[dict[str, str], Meta(description="By translator or terminology: whose work it is.")] = {}
+    licences: Annotated[dict[str, str], Meta(description="By translator or terminology: its licence.")] = {}
+    release: Annotated[Publication, Meta(description="The release's authors, date, DOI and licence.")] = Publication()
 
     def __post_init__(self) -> None:
         for name in self.sets:
@@ -82,7 +85,8 @@ def read_project(path: Path) -> Project:
     try:
         if isinstance(fields.get("sets"), dict):
             fields["sets"] = {name: checked(SetInfo, info, f"[sets.{name}]") for name, info in fields["sets"].items()}
-        return checked(Project, fields, "the file")
+        release = read_publication(fields.pop("release", {}))
+        return msgspec.structs.replace(checked(Project, fields, "the file"), release=release)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -92,7 +96,10 @@ def write_project(path: Path, project: Project) -> None:
     import tomlkit
 
     document = tomlkit.parse(_text(path)) if path.exists() else tomlkit.document()
-    _update(document, {"format": WORKSPACE_FORMAT, **msgspec.json.decode(msgspec.json.encode(project))})
+    wanted = {"format": WORKSPACE_FORMAT, **msgspec.json.decode(msgspec.json.encode(project))}
+    if "release" in document:
+        wanted["release"] = document["release"]  # no command changes it, so it stays in the user's own spelling
+    _update(document, wanted)
     files.write_atomically(path, tomlkit.dumps(document))
 
 
