@@ -53,8 +53,17 @@ from .evaluate.results import Overall as Overall
 from .evaluate.results import Result as Result
 from .evaluate.word_pairs import benchmark as benchmark
 from .languages import Language as Language
+from .linking.evaluating import evaluate_linking as evaluate_linking
+from .linking.linker import Linker as Linker
+from .linking.linker import link_terms as link_terms
+from .linking.linker import load_linker as load_linker
+from .linking.results import Candidate as Candidate
+from .linking.results import LinkingEvaluation as LinkingEvaluation
+from .linking.results import LinkingResult as LinkingResult
+from .linking.results import Links as Links
 from .ner.comparing import compare_taggers as compare_taggers
 from .ner.evaluating import evaluate_tagger as evaluate_tagger
+from .ner.results import LinkedMention as LinkedMention
 from .ner.results import Mention as Mention
 from .ner.results import TaggedDocument as TaggedDocument
 from .ner.results import TaggerComparison as TaggerComparison
@@ -72,6 +81,7 @@ from .pairs import list_datasets as list_datasets
 from .pairs import load_pairs as load_pairs
 from .pairs.cross_lingual import cross_lingual_pairs as cross_lingual_pairs
 from .pairs.mteb_sts import mteb_tasks as mteb_tasks
+from .report.linking_page import write_linking_report as write_linking_report
 from .report.ner_page import write_ner_report as write_ner_report
 from .report.paper import write_paper as write_paper
 from .studies.demo import Demo as Demo
@@ -84,9 +94,11 @@ from .studies.tuning import tune as tune
 from .term_types import TermType as TermType
 from .terminal import show_progress as show_progress
 from .terminology import Concept as Concept
+from .terminology import ListedConcept as ListedConcept
 from .terminology import Name as Name
 from .terminology import Query as Query
 from .terminology import Terminology as Terminology
+from .terminology import list_concepts as list_concepts
 from .text import Tokenizer as Tokenizer
 from .training.coverage import CorpusStats as CorpusStats
 from .training.coverage import corpus_stats as corpus_stats

@@ -17,6 +17,7 @@ def test_the_page_on_ner():
     write_vectors("model.vec")
     write_vectors("baseline.vec", informed=False)
     write("notes/a.txt", joined(document(0))[0])
+    write("codes.tsv", "id\tname\nC07\tbeta blockers\n")
     for command in commands_of("docs/ner.md"):
         assert cli(*command).stdout
     assert Path("tagged/a.ann").read_text().startswith("T1") and Path("ner.html").is_file()

@@ -22,7 +22,7 @@ def _ids_by_entity(annotations: str) -> dict[str, tuple[str, ...]]:
         reference, note = _REFERENCE.match(line), _NOTE.match(line)
         if reference:
             entity = reference["entity"]
-            references[entity] = references.get(entity, ()) + ids_in(reference["id"])
+            references[entity] = references.get(entity, ()) + ids_in(reference["id"].removeprefix("ID:"))
         elif note:
             ids = ids_in(note["text"])
             if all(re.search(r"\d", part) for part in ids):
@@ -53,3 +53,11 @@ def annotation_lines(mentions: Iterable[tuple[int, str, str]]) -> str:
         label, quoted = "_".join(kind.split()), " ".join(piece[0] for piece in pieces)
         rows.append(f"T{number}\t{label} {offsets}\t{quoted}\n")
     return "".join(rows)
+
+
+def reference_line(number: int, identifier: str, name: str) -> str:
+    """The row that gives the entity T`number` its concept. brat wants a prefix on every id."""
+    reference = "_".join(identifier.split())
+    if ":" not in reference:
+        reference = f"ID:{reference}"
+    return f"N{number}\tReference T{number} {reference}\t{' '.join(name.split())}\n"

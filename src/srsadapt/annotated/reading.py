@@ -32,7 +32,7 @@ def read_documents(path: Path) -> list[tuple[Split | None, AnnotatedDocument]]:
         raise InputError(f"{path} is one half of a brat document. Name its folder.")
     contents = read_archive(path)
     unjoined = {name: data for name, data in contents.items() if not _JOINED.search(name)}
-    if any(_split_of(name) is Split.TRAIN for name in unjoined):
+    if any(split_named_by(name) is Split.TRAIN for name in unjoined):
         contents = unjoined
     found = list(progress.track(_documents(contents), f"Reading {path.name}"))
     if not found:
@@ -42,7 +42,7 @@ def read_documents(path: Path) -> list[tuple[Split | None, AnnotatedDocument]]:
         )
     # A word that every path holds ("test-corpus/") names no split.
     root = posixpath.commonpath({posixpath.normpath(name).lstrip("/") for name, _ in found})
-    return [(_split_of(name.partition(root)[2] if root else name), document) for name, document in found]
+    return [(split_named_by(name.partition(root)[2] if root else name), document) for name, document in found]
 
 
 def _documents(contents: dict[str, bytes]) -> Iterator[tuple[str, AnnotatedDocument]]:
@@ -89,7 +89,7 @@ def _read_text_format(name: str, text: str, column_notes: dict[str, str]) -> lis
     return [] if _USUAL_NOTES.search(name) else None
 
 
-def _split_of(name: str) -> Split | None:
+def split_named_by(name: str) -> Split | None:
     """The innermost folder that names one, else the file's name. A brat or XML file's name is only a document's."""
     *folders, file = name.split("/")
     parts = folders[::-1]

@@ -9,7 +9,19 @@ from typing import Annotated
 
 import typer
 
-from srsadapt.cli import adapting, corpus, datasets, demo, evaluating, ner, rating, reproducing, reviewing, training
+from srsadapt.cli import (
+    adapting,
+    corpus,
+    datasets,
+    demo,
+    evaluating,
+    linking,
+    ner,
+    rating,
+    reproducing,
+    reviewing,
+    training,
+)
 from srsadapt.cli.options import group
 from srsadapt.errors import SrsadaptError
 from srsadapt.terminal import show_progress
@@ -25,6 +37,7 @@ app.add_typer(corpus.commands, name="corpus")
 app.add_typer(training.commands)
 app.add_typer(evaluating.commands)
 app.add_typer(ner.commands, name="ner")
+app.add_typer(linking.commands, name="link")
 app.add_typer(reproducing.commands)
 
 

@@ -70,6 +70,10 @@ def benchmark(
         Path | None, typer.Option(metavar="FILE.html", help="Write every evaluation, with plots, to one page.")
     ] = None,
     paper: Paper = None,
+    link: Annotated[
+        str | None,
+        typer.Option(metavar="CORPUS", help="Add concept linking to the report, as `link evaluate` does it."),
+    ] = None,
     seed: Seed = 0,
     force: Force = False,
     format: Format = "table",
@@ -80,7 +84,9 @@ def benchmark(
     With no --dataset it uses the language's release, else its draft, else its published translation.
     """
     _claim_paper(paper, force)
-    run = partial(srsadapt.write_report, output=report, force=force) if report else srsadapt.benchmark
+    if link and not report:
+        raise srsadapt.InputError("--link adds to a report. Give --report too, or run `srsadapt link evaluate`.")
+    run = partial(srsadapt.write_report, output=report, link=link, force=force) if report else srsadapt.benchmark
     result = run(
         _named(models, names) if names else models,
         datasets=_across(lang, across, datasets, context.obj) if across else datasets or (),

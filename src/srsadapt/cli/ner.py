@@ -7,9 +7,11 @@ from typing import Annotated, Literal
 import typer
 
 import srsadapt
+from srsadapt.cli.linking import ConceptSources, NamesLang
 from srsadapt.cli.options import Force, Format, Json, Scheduler, example, group
 from srsadapt.cli.output import say, show
 from srsadapt.cli.settings import given_settings, with_settings
+from srsadapt.errors import InputError
 from srsadapt.ner.settings import (
     DEFAULT_PRESET,
     DEFAULT_SEEDS,
@@ -111,6 +113,7 @@ def evaluate(
     epilog=example(
         'srsadapt ner tag tagger --text "Warfarin interacts with aspirin."',
         "srsadapt ner tag tagger notes/ --format brat -o annotated",
+        "srsadapt ner tag tagger notes/ --link --terminology open --vectors model.bin",
     )
 )
 def tag(
@@ -123,7 +126,13 @@ def tag(
         Path | None, typer.Option("--output", "-o", metavar="PATH", help="A file; for brat, a folder. Default: print.")
     ] = None,
     format: Annotated[TagFormat, typer.Option(help="jsonl has a line a document.")] = TagFormat.JSONL,
-    vectors: TrainedWith = None,
+    link: Annotated[bool, typer.Option("--link", help="Give each entity its nearest concept.")] = False,
+    terminologies: ConceptSources = None,
+    lang: NamesLang = None,
+    vectors: Annotated[
+        str | None,
+        typer.Option(metavar="MODEL", help="The model to link with. Or the api: model that it was trained with."),
+    ] = None,
     force: Force = False,
 ) -> None:
     """Find the entities in your own texts. Offsets count characters, and an end is exclusive."""
@@ -135,9 +144,13 @@ def tag(
     if "-" in inputs:
         texts = [decode(sys.stdin.buffer.read(), "standard input"), *texts]
     paths = [name for name in inputs if name != "-"]
-    result = srsadapt.tag(
-        load_tagger(tagger, vectors=vectors), paths, texts=texts, output=output, format=format, force=force
-    )
+    if (terminologies or lang) and not link:
+        raise InputError("--terminology and --lang say what to link to. Give --link too.")
+    loaded = load_tagger(tagger, vectors=None if link else vectors)
+    linker = srsadapt.load_linker(terminologies or (), vectors=vectors, lang=lang) if link else None
+    if link and vectors:
+        loaded.offer_vectors(vectors)
+    result = srsadapt.tag(loaded, paths, texts=texts, output=output, format=format, linker=linker, force=force)
     if output:
         say(f"Wrote {output}: {sum(len(tagged.entities) for tagged in result.documents):,} entities.")
     else:

@@ -82,6 +82,15 @@ class Mention:
 
 
 @dataclass(frozen=True)
+class LinkedMention(Mention):
+    """An entity with its nearest concept. If it is like no name at all, those fields are None."""
+
+    id: str | None = None
+    name: str | None = None
+    score: float | None = None
+
+
+@dataclass(frozen=True)
 class TaggedDocument:
     """A file's name, or text-1, text-2 and so on, with its entities in order."""
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from srsadapt import files, outputs
-from srsadapt.annotated.brat import annotation_lines
+from srsadapt.annotated.brat import annotation_lines, reference_line
 from srsadapt.errors import InputError
-from srsadapt.ner.results import Tagging
+from srsadapt.ner.results import LinkedMention, Tagging
 from srsadapt.ner.tag_inputs import InputText
 from srsadapt.outputs import Output
 
@@ -53,6 +53,9 @@ class BratFolder:
         annotations = {}
         for path, tagged in zip(self._annotations, tagging.documents, strict=True):
             lines = annotation_lines((mention.start, mention.type, mention.text) for mention in tagged.entities)
+            for number, mention in enumerate(tagged.entities, 1):
+                if isinstance(mention, LinkedMention) and mention.id and mention.name:
+                    lines += reference_line(number, mention.id, mention.name)
             annotations[path] = lines.encode(errors="replace")
         # `outputs.write` would wait for the disk after each of what may be thousands of small files.
         digests = self._digests | {path: _sha256([content]) for path, content in annotations.items()}

@@ -1,6 +1,7 @@
 """`ner tag`, and a tagger that is loaded once."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ from srsadapt import files
 from srsadapt.annotated.documents import AnnotatedDocument, Entity
 from srsadapt.errors import InputError
 from srsadapt.ner.encoders import load_for_words
+from srsadapt.ner.entity_links import EntityLinker, linked
 from srsadapt.ner.results import Mention, TaggedDocument, TaggerOrigin, Tagging
 from srsadapt.ner.settings import TagFormat, TaggerSettings
 from srsadapt.ner.tag_inputs import InputText, grouped_blocks, input_texts
@@ -38,12 +40,15 @@ class Tagger:
     def __repr__(self) -> str:
         return f"<Tagger of {', '.join(self.types)}, trained on {self.origin.corpus}>"
 
-    def tag(self, texts: Iterable[str] | str = (), *, inputs: files.Paths = ()) -> Tagging:
+    def tag(
+        self, texts: Iterable[str] | str = (), *, inputs: files.Paths = (), linker: EntityLinker | None = None
+    ) -> Tagging:
         """Find the entities in some texts. Offsets count characters, and an end is exclusive.
 
         Args:
             texts: One text, or several.
             inputs: Text files of any length, or folders of them. They come first in the result.
+            linker: What `load_linker` gave, to give each entity its nearest concept.
 
         Returns:
             A document for each text, with its entities.
@@ -52,7 +57,13 @@ class Tagger:
             >>> tagger.tag("Warfarin interacts with aspirin.").documents[0].entities[0]  # doctest: +SKIP
             Mention(start=0, end=8, type='drug', text='Warfarin')
         """
-        return _tagged(self, input_texts(inputs, texts))
+        return _tagged(self, input_texts(inputs, texts), linker)
+
+    def offer_vectors(self, vectors: ModelSpec) -> None:
+        """Use a model for new words if it is the one that this tagger was trained with, and still needs."""
+        if self._model.vectors.is_from_encoder:
+            with suppress(InputError):
+                self._model.vectors.use_encoder(load_for_words(vectors))
 
     def predict(self, documents: Sequence[AnnotatedDocument]) -> tuple[list[Tokens], list[list[Entity]]]:
         """The documents' tokens, and their entities. It is what `tag` and `evaluate_tagger` are built on."""
@@ -92,6 +103,7 @@ def tag(
     texts: Iterable[str] | str = (),
     output: files.PathLike | None = None,
     format: TagFormat | str = TagFormat.JSONL,
+    linker: EntityLinker | None = None,
     force: bool = False,
 ) -> Tagging:
     """Find the entities in files and texts, and write them if asked. Offsets count characters; ends are exclusive.
@@ -102,6 +114,7 @@ def tag(
         texts: One text, or several.
         output: A file for JSON lines, or a folder for brat.
         format: `jsonl` or `brat`.
+        linker: What `load_linker` gave, to give each entity its nearest concept.
         force: Replace an output that would otherwise be kept, such as an `.ann` that someone has corrected.
 
     Returns:
@@ -120,13 +133,13 @@ def tag(
     if output is not None:
         kind = BratFolder if format is TagFormat.BRAT else JsonLinesFile
         target = kind(Path(output).expanduser(), given, force)
-    result = _tagged(tagger if isinstance(tagger, Tagger) else load_tagger(tagger), given)
+    result = _tagged(tagger if isinstance(tagger, Tagger) else load_tagger(tagger), given, linker)
     if target:
         target.write(result)
     return result
 
 
-def _tagged(tagger: Tagger, texts: Sequence[InputText]) -> Tagging:
+def _tagged(tagger: Tagger, texts: Sequence[InputText], linker: EntityLinker | None) -> Tagging:
     documents = [TaggedDocument(text.name, []) for text in texts]
     for blocks in grouped_blocks(texts):
         _, predicted = tagger.predict([AnnotatedDocument("", block.text) for block in blocks])
@@ -134,4 +147,4 @@ def _tagged(tagger: Tagger, texts: Sequence[InputText]) -> Tagging:
             for entity in entities:
                 start, end = block.offset + entity.start, block.offset + entity.end
                 documents[block.document].entities.append(Mention(start, end, entity.type, entity.text_in(block.text)))
-    return Tagging(documents)
+    return linked(Tagging(documents), texts, linker) if linker else Tagging(documents)

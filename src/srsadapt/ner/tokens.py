@@ -14,8 +14,8 @@ from typing import NamedTuple
 import regex
 
 from srsadapt.annotated.documents import AnnotatedDocument, Entity
+from srsadapt.annotated.tag_runs import Run
 from srsadapt.corpora.sentences import is_cut_at_initial, proposed_sentences, split_sentences
-from srsadapt.ner.tags import Run
 from srsadapt.text import BEYOND_LATIN, UNSPACED_LETTER, segment
 
 LONGEST_SENTENCE = 300  # tokens; a longer one is read in parts

@@ -31,7 +31,11 @@ def share_interval(values: np.ndarray, words: Sequence[Sequence[str]], pool: int
     share, error = float(values.mean()), standard_error(values, words)
     # The number of independent trials that would give this error. With no spread to go by, each word is one.
     trials = share * (1 - share) / error**2 if np.ptp(values) else pool
-    critical = critical_value(LEVEL, pool - 1)
+    return wilson_interval(share, trials, critical_value(LEVEL, pool - 1))
+
+
+def wilson_interval(share: float, trials: float, critical: float) -> tuple[float, float]:
+    """The interval of a share of so many independent trials."""
     added = critical**2 / trials
     centre = (share + added / 2) / (1 + added)
     reach = np.sqrt(added * share * (1 - share) + added**2 / 4) / (1 + added)

@@ -26,6 +26,7 @@ def write_report(
     drugs: Names | None = None,
     terminologies: files.Paths = (),
     details: bool = False,
+    link: files.PathLike | None = None,
     seed: int = 0,
     workspace: files.PathLike = ".",
     force: bool = False,
@@ -42,6 +43,7 @@ def write_report(
         drugs: Names, or a file of them. They say which terms are drugs, and replace the default list of medicines.
         terminologies: Where to look the terms' types up. By default `open`, for a set that has none.
         details: Keep each pair's cosine in the result. The page always has them.
+        link: A corpus, or `synonyms`, on which to run `evaluate_linking` too. It links to `terminologies`.
         seed: For the bootstrap and the outlier groups.
         workspace: The folder that holds `datasets/`.
         force: Replace an output that would otherwise be kept.
@@ -55,8 +57,15 @@ def write_report(
     path = html_path(output)
     adopt_older_page(path, "Word pairs", Output.REPORT)
     outputs.claim(path, Output.REPORT, force=force)
+    loaded = load_models(models)
+    linking = []
+    if link is not None:  # first, as it may refuse a model
+        from srsadapt.linking.evaluating import evaluate_linking  # it brings Numba with it
+        from srsadapt.report.linking_page import linking_section
+
+        linking.append(linking_section(evaluate_linking(link, loaded, terminologies, lang=lang, seed=seed)))
     evaluations = evaluate_all(
-        load_models(models),
+        loaded,
         datasets,
         lang=lang,
         oov=oov,
@@ -66,7 +75,8 @@ def write_report(
         seed=seed,
         workspace=workspace,
     )
-    outputs.write({path: render_page("Embedding report", report_sections(evaluations))}, Output.REPORT)
+    verdict, word_pairs, *others = report_sections(evaluations)
+    outputs.write({path: render_page("Embedding report", [verdict, word_pairs, *linking, *others])}, Output.REPORT)
     result = evaluations.benchmark
     if details:
         return result

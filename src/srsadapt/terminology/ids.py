@@ -29,6 +29,10 @@ def _usual_prefix(prefixes: str) -> str:
     return _USUAL_PREFIXES.get(prefix, prefix)
 
 
+def is_cui(identifier: str) -> bool:
+    return re.fullmatch(r"C\d{7}", identifier) is not None
+
+
 def add_reference(concept: Concept, reference: str) -> None:
     """Note another id of a concept."""
     cui = _CUI_REFERENCE.match(reference)

@@ -40,14 +40,19 @@ def list_concepts(
         >>> [concept.id for concept in list_concepts({"R51": "Headache", "R05": ["Cough", "Tos"]})]
         ['R51', 'R05']
     """
-    if isinstance(terminologies, str) or not isinstance(terminologies, Sequence):
-        terminologies = [terminologies]
     parsed = (language(lang) if isinstance(lang, str) else lang for lang in langs)
     others = [lang for lang in dict.fromkeys(parsed) if lang.code != ENGLISH]
-    specs = [os.fspath(source) for source in terminologies if isinstance(source, str | os.PathLike)]
-    own = [source for source in terminologies if not isinstance(source, str | os.PathLike)]
+    specs, own = specs_and_objects(terminologies)
     listings = [*_of_specs(specs, others), *(_of_object(source, others) for source in own)]
     return (concept for concept in chain.from_iterable(listings) if concept.names)
+
+
+def specs_and_objects(terminologies: ConceptSource | Sequence[ConceptSource]) -> tuple[list[str], list[object]]:
+    """Those that are names or paths, and the others."""
+    if isinstance(terminologies, str) or not isinstance(terminologies, Sequence):
+        terminologies = [terminologies]
+    specs = [os.fspath(source) for source in terminologies if isinstance(source, str | os.PathLike)]
+    return specs, [source for source in terminologies if not isinstance(source, str | os.PathLike)]
 
 
 def _of_specs(specs: Sequence[str], langs: Sequence[Language]) -> Iterator[Iterable[ListedConcept]]:
@@ -87,7 +92,7 @@ def _of_object(source: object, langs: Sequence[Language]) -> Iterable[ListedConc
 def _of_vocabulary(by_language: Mapping[Language, Vocabulary]) -> Iterator[ListedConcept]:
     """A vocabulary is opened for one language, and has the same concepts in the same order for each."""
     vocabulary = next(iter(by_language.values()))
-    concept_lists = [opened.concepts for opened in by_language.values()]
+    concept_lists = [opened.listed() for opened in by_language.values()]
     brands = _brands_by_ingredient(vocabulary.lexicon)
     for versions in zip(*concept_lists, strict=True):
         concept = versions[0]

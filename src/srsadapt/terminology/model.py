@@ -15,6 +15,8 @@ _DAMAGE = re.compile("[?\ufffd]|[ÃÂÐÑ][\x80-\xbf]")
 
 
 class Query(NamedTuple):
+    """A term to look up: its CUI, and its English text."""
+
     cui: str  # may be empty
     text: str
 
@@ -30,6 +32,8 @@ class Doubt(StrEnum):
 
 
 class Name(NamedTuple):
+    """A concept's name in the target language, with any doubt that it is one."""
+
     text: str
     doubt: str = Doubt.NONE  # a Doubt, or a reason in a terminology's own words
     english: str = ""  # the one name of the concept that it translates, if the terminology says
@@ -46,6 +50,8 @@ def is_damaged(text: str) -> bool:
 
 @dataclass
 class Concept:
+    """What a terminology answers to a `Query`: a concept, with its names in English and in the target language."""
+
     source: str  # the terminology and its release
     cuis: list[str] = field(default_factory=list)
     english: list[str] = field(default_factory=list)  # the preferred name first

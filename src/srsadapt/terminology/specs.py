@@ -36,9 +36,9 @@ def open_terminologies(specs: Sequence[str], lang: Language) -> list[Terminology
             raise InputError(
                 f'The terminology "{spec}" is neither a path that exists nor one of {", ".join(SERVICES)}.'
             )
-        elif rrf.is_rrf(path):
+        elif not _is_workbook(path) and rrf.is_rrf(path):
             found.append(UmlsFiles(path, lang))
-        elif obo.is_obo(path):
+        elif not _is_workbook(path) and obo.is_obo(path):
             ontologies.append(path)
         else:
             rows = _read_rows(path, lang)
@@ -52,6 +52,11 @@ def open_terminologies(specs: Sequence[str], lang: Language) -> list[Terminology
     else:
         found += [Vocabulary(path.name, partial(_labels, path, rows, lang)) for path, rows in translations.items()]
     return found
+
+
+def _is_workbook(path: Path) -> bool:
+    """It is a zip archive, which the other tests would try to unpack."""
+    return path.suffix.lower() in (".xlsx", ".ods")
 
 
 def _read_rows(path: Path, lang: Language) -> list[Row]:

@@ -7,9 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from srsadapt.annotated.documents import AnnotatedDocument
+from srsadapt.annotated.tag_runs import Run
 from srsadapt.ner.model.inputs import TOUCHES_PREVIOUS, WORD, Sentence, SentenceBatch, WordFeatures, batches
 from srsadapt.ner.settings import TaggerSettings
-from srsadapt.ner.tags import Run, TagSet
+from srsadapt.ner.tags import TagSet
 from srsadapt.ner.tokens import Tokens
 
 _TOKENS_A_SENTENCE = 40  # longer sentences come in smaller batches

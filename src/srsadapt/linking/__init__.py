@@ -1,0 +1,1 @@
+"""Concept linking: from a mention to the concepts of a terminology, and how well a model does that."""

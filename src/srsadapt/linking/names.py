@@ -1,0 +1,73 @@
+"""The names to search among, each with its concept."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+
+from srsadapt import catalog
+from srsadapt.errors import InputError
+from srsadapt.languages import Language
+from srsadapt.terminology import ConceptSource, ListedConcept, list_concepts
+from srsadapt.terminology.listing import specs_and_objects
+
+Terminologies = ConceptSource | Sequence[ConceptSource]
+
+_PREFERRED = 1e-5  # settles a tie between one concept's own name and another's synonym
+
+
+def concepts_of(terminologies: Terminologies, lang: Language | None) -> Iterator[ListedConcept]:
+    """`list_concepts`, but to have none is an error."""
+    if not any(specs_and_objects(terminologies)):
+        raise InputError("Say what to link to, with --terminology: open, medic, or the path of a terminology.")
+    concepts = list_concepts(terminologies, [lang] if lang else [])
+    first = next(concepts, None)
+    if first is None:
+        raise InputError("The terminologies have no name in English or in the terms' language. Check --lang.")
+    yield first
+    yield from concepts
+
+
+def credit_for(terminologies: Terminologies) -> str:
+    """CTD asks to be cited wherever MEDIC is used."""
+    specs, _ = specs_and_objects(terminologies)
+    if "medic" not in map(str.lower, specs):
+        return ""
+    entry = catalog.find("medic", "terminology")
+    return f"{entry.label}: {entry.citation}. {entry.licence}"
+
+
+class NameTable:
+    """Concepts are numbered as they come. Two that have the same id are one.
+
+    Attributes:
+        ids: Each concept's.
+        labels: Each concept's preferred name.
+        texts: Each name.
+        concepts: The number of each name's concept.
+        bonuses: What each name adds to its score.
+    """
+
+    def __init__(self, lang: Language | None = None) -> None:
+        self.ids: list[str] = []
+        self.labels: list[str] = []
+        self.texts: list[str] = []
+        self.concepts = array("i")
+        self.bonuses = array("f")
+        self._numbers: dict[str, int] = {}
+        self.lang = lang
+
+    def add_concept(self, concept: ListedConcept, names: Sequence[str]) -> int:
+        """Add a concept with some or all of its names, and give its number."""
+        number = self._numbers.setdefault(concept.id, len(self.ids))
+        if number == len(self.ids):
+            self.ids.append(concept.id)
+            in_lang = concept.names.get(self.lang.tag) if self.lang else None
+            self.labels.append((in_lang or names)[0])
+        preferred = {texts[0] for texts in concept.names.values() if texts}
+        for name in names:
+            self.add_name(name, number, _PREFERRED if name in preferred else 0)
+        return number
+
+    def add_name(self, name: str, concept: int, bonus: float) -> None:
+        self.texts.append(name)
+        self.concepts.append(concept)
+        self.bonuses.append(bonus)

@@ -1,0 +1,60 @@
+"""The baseline: TF-IDF of character n-grams, with case, accents and punctuation aside."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import regex
+from scipy.sparse import csr_array, diags_array
+
+from srsadapt.linking.bags import count_parts
+from srsadapt.text import match_key, signs
+
+_SYLLABIC = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
+
+
+class NgramIndex:
+    """Some names' n-grams, in blocks. The weights are those of scikit-learn's `TfidfVectorizer`."""
+
+    def __init__(self, names: Sequence[str], block_size: int) -> None:
+        words, name_words = count_parts(map(words_of, names))
+        self._ngrams, word_ngrams = count_parts(map(ngrams_of, words))
+        blocks = [name_words[start : start + block_size] @ word_ngrams for start in range(0, len(names), block_size)]
+        names_with = np.zeros(len(self._ngrams))
+        for block in blocks:
+            names_with += np.bincount(block.indices, minlength=len(self._ngrams))
+        self._rarest = np.log(1 + len(names)) + 1  # the weight of an n-gram that no name has
+        self._weights = (self._rarest - np.log(1 + names_with)).astype(np.float32)
+        for place, block in enumerate(blocks):
+            blocks[place] = _unit_rows(block, self._weights).T.tocsr()
+        self.postings: list[csr_array] = blocks  # for each block of names, a row an n-gram
+
+    def vectors(self, mentions: Iterable[str]) -> csr_array:
+        """A row for each mention. An n-gram that no name has lowers its cosine with all of them."""
+        ngrams_by_mention = ([ngram for word in words_of(text) for ngram in ngrams_of(word)] for text in mentions)
+        ngrams, counts = count_parts(ngrams_by_mention, self._ngrams)
+        counts.sum_duplicates()
+        weights = np.full(len(ngrams), self._rarest, np.float32)
+        weights[: len(self._ngrams)] = self._weights
+        return _unit_rows(counts, weights)[:, : len(self._ngrams)]
+
+
+def words_of(text: str) -> list[str]:
+    """The signs that tell Rh+ from Rh- count as a word."""
+    words = match_key(text).split()
+    if "+" in text or "-" in text:
+        words += signs(text).split()
+    return words
+
+
+def ngrams_of(word: str) -> list[str]:
+    """Three letters at a time, with the word's ends marked. Where a letter is a syllable, one and two."""
+    padded = f" {word} "
+    if not word.isascii() and _SYLLABIC.search(word):
+        return [*word, *(padded[start : start + 2] for start in range(len(word) + 1))]
+    return [padded[start : start + 3] for start in range(len(word))]
+
+
+def _unit_rows(counts: csr_array, weights: np.ndarray) -> csr_array:
+    counts.data *= weights[counts.indices]
+    lengths = np.sqrt(counts.multiply(counts).sum(axis=1))
+    return diags_array(1 / np.where(lengths > 0, lengths, 1)).tocsr() @ counts

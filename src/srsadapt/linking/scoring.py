@@ -1,0 +1,65 @@
+"""From rankings to scores, paired tests and a verdict."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from srsadapt.linking.results import LinkingDifference, LinkingScores
+from srsadapt.stats.bootstrap import LEVEL
+from srsadapt.stats.clusters import mean_interval, paired_difference
+from srsadapt.stats.multiple_testing import holm
+
+DEPTH = 100  # a right concept that ranks lower adds nothing to the MRR
+
+
+def ranks_of(rankings: np.ndarray, answers: Sequence[Sequence[int]]) -> np.ndarray:
+    """The place of each mention's first right concept, from 1. It is infinite if there is none."""
+    ranks = np.full(len(answers), np.inf)
+    for row, (concepts, right) in enumerate(zip(rankings.tolist(), answers, strict=True)):
+        places = [concepts.index(concept) for concept in right if concept in concepts]
+        if places:
+            ranks[row] = min(places) + 1
+    return ranks
+
+
+def scores_of(ranks: np.ndarray, clusters: np.ndarray) -> LinkingScores:
+    if not len(ranks):
+        return LinkingScores(mentions=0)
+    at_1, at_5, reciprocal = (ranks <= 1).astype(float), (ranks <= 5).astype(float), 1 / ranks
+    return LinkingScores(
+        mentions=len(ranks),
+        accuracy_at_1=float(at_1.mean()),
+        accuracy_at_5=float(at_5.mean()),
+        mrr=float(reciprocal.mean()),
+        accuracy_at_1_interval=mean_interval(at_1, clusters),
+        accuracy_at_5_interval=mean_interval(at_5, clusters),
+        mrr_interval=mean_interval(reciprocal, clusters),
+    )
+
+
+def compare(ranks: Mapping[str, np.ndarray], clusters: np.ndarray, seed: int) -> list[LinkingDifference]:
+    """Test each two systems' accuracy at 1. The most accurate one's tests come first."""
+    hits = {name: (own == 1).astype(float) for name, own in ranks.items()}
+    pairs = list(combinations(sorted(hits, key=lambda name: -hits[name].mean()), 2))
+    gaps = [hits[higher] - hits[lower] for higher, lower in pairs]
+    tests = [paired_difference(gap, clusters, seed) for gap in gaps]
+    adjusted = holm([p for _, p in tests])
+    return [
+        LinkingDifference(higher, lower, float(gap.mean()), interval, p, p_adjusted, p_adjusted < 1 - LEVEL)
+        for (higher, lower), gap, (interval, p), p_adjusted in zip(pairs, gaps, tests, adjusted, strict=True)
+    ]
+
+
+def verdict_of(differences: Sequence[LinkingDifference]) -> str:
+    if not differences:
+        return ""
+    leader = differences[0].model
+    of_leader = [difference for difference in differences if difference.model == leader]
+    beaten = [difference.other for difference in of_leader if difference.significant]
+    level = [difference.other for difference in of_leader if not difference.significant]
+    if not level:
+        return f"{leader} is best."
+    if not beaten:
+        return "No clear winner."
+    return f"{leader} is clearly above {', '.join(beaten)}, and not clearly above {', '.join(level)}."

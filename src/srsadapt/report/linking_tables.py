@@ -1,0 +1,67 @@
+"""Tables about concept linking."""
+
+from srsadapt.linking.results import LinkingEvaluation, LinkingScores, Links
+from srsadapt.report.table import NO_FIGURE, Table, count, figure, p_figure, span, with_span
+from srsadapt.text import counted
+
+
+def links_table(links: Links) -> Table:
+    rows = []
+    for linked in links.terms:
+        for rank, found in enumerate(linked.candidates, 1):
+            rows.append((linked.term, count(rank), found.id, found.name, figure(found.score), found.matched))
+        if not linked.candidates:
+            rows.append((linked.term, figure(None), NO_FIGURE, "(like no name)", figure(None), ""))
+    return Table("Nearest concepts", ("Term", "Rank", "Id", "Concept", "Score", "Nearest name"), rows)
+
+
+def linking_tables(evaluation: LinkingEvaluation) -> list[Table]:
+    first = evaluation.results[0]
+    header = ("Model", "Accuracy@1", "Accuracy@5", "MRR")
+    rows = [(result.model, *_score_cells(result)) for result in evaluation.results]
+    title = f"{evaluation.corpus}, {evaluation.split}: {counted(first.mentions, 'mention')}"
+    tables = [Table(title, header, rows, _what_was_searched(evaluation))]
+    if 0 < first.unseen.mentions < first.mentions:
+        rows = [(result.model, *_score_cells(result.unseen)) for result in evaluation.results]
+        tables.append(Table(f"Never seen in training: {counted(first.unseen.mentions, 'mention')}", header, rows))
+    if evaluation.comparisons:
+        tables.append(_differences_table(evaluation))
+    return tables
+
+
+def _score_cells(scores: LinkingScores) -> tuple[str, str, str]:
+    return (
+        with_span(scores.accuracy_at_1, scores.accuracy_at_1_interval, ".3f"),
+        with_span(scores.accuracy_at_5, scores.accuracy_at_5_interval, ".3f"),
+        with_span(scores.mrr, scores.mrr_interval, ".3f"),
+    )
+
+
+def _what_was_searched(evaluation: LinkingEvaluation) -> str:
+    note = f"Among {counted(evaluation.names, 'name')} of {counted(evaluation.concepts, 'concept')}"
+    if evaluation.training_mentions:
+        note += f", and {counted(evaluation.training_mentions, 'training mention')}"
+    if evaluation.left_out:
+        note += f". Left out, as they have no id in the terminologies: {counted(evaluation.left_out, 'mention')}"
+    if not evaluation.results[0].unseen.mentions:
+        note += ". Every mention was seen in training"
+    return f"{note}."
+
+
+def _differences_table(evaluation: LinkingEvaluation) -> Table:
+    """Only the tests that involve the leader or the baseline. `--json` has all."""
+    shown = {evaluation.comparisons[0].model, evaluation.results[-1].model}
+    rows = [
+        (
+            test.model,
+            test.other,
+            figure(test.difference),
+            span(test.interval, ".3f"),
+            p_figure(test.p_adjusted),
+            "yes" if test.significant else "no",
+        )
+        for test in evaluation.comparisons
+        if test.model in shown or test.other in shown
+    ]
+    header = ("Higher", "Lower", "Difference", "95% interval", "p (Holm)", "Clear")
+    return Table("Differences in accuracy@1", header, rows, evaluation.verdict)
