@@ -11,9 +11,6 @@ import msgspec
 from srsadapt import catalog
 from srsadapt.bibliography.reference import Reference, as_bibtex
 from srsadapt.settings import check_names
-from srsadapt.version import __version__
-
-SRSADAPT = Reference(key="srsadapt", title="srsadapt", venue=f"Software, version {__version__}")
 
 
 @cache

@@ -151,13 +151,13 @@ def _show_benchmark(result: "Benchmark", format: str, as_json: bool) -> None:
     if as_json:
         print_json(result)
         return
-    from srsadapt.report.benchmark_tables import benchmark_tables, csv_table, detail_tables
+    from srsadapt.report.benchmark_tables import benchmark_tables, coverage_table, csv_table, detail_tables, type_tables
     from srsadapt.report.paper_tables import paper_tables
 
     if format == "csv":
         tables = [csv_table(result)]
     elif format == "latex":
-        tables = [*paper_tables(result), *detail_tables(result)]
+        tables = [*paper_tables(result), coverage_table(result), *type_tables(result), *detail_tables(result)]
     else:
         tables = [*detail_tables(result), *benchmark_tables(result)]
     print_tables(tables, format)

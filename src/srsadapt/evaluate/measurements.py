@@ -1,12 +1,13 @@
 """Each model's cosine for each pair: all that scoring needs, so that saved results can be ranked without the models."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 import numpy as np
 
 from srsadapt import files
+from srsadapt.bibliography import Passage
 from srsadapt.errors import InputError
 from srsadapt.pairs import Edition, Pair, PairSet, Side
 from srsadapt.term_types import TermType
@@ -46,6 +47,8 @@ class SetColumns:
     term2: list[str]
     score: list[float]
     types: list[TermType]  # two a pair, or none
+    cited_as: Passage = field(default_factory=Passage)
+    method: Passage = field(default_factory=Passage)
 
     @classmethod
     def of(cls, pairs: PairSet) -> "SetColumns":
@@ -61,6 +64,8 @@ class SetColumns:
             term2=[pair.second.text for pair in pairs.pairs],
             score=[pair.score for pair in pairs.pairs],
             types=types if any(types) else [],
+            cited_as=pairs.cited_as,
+            method=pairs.method,
         )
 
     def to_pair_set(self) -> PairSet:
@@ -71,7 +76,15 @@ class SetColumns:
             for row, (term1, type1, term2, type2, score) in enumerate(rows, 1)
         )
         return PairSet(
-            self.name, pairs, self.edition, self.lang, self.scores, licence=self.licence, citation=self.citation
+            self.name,
+            pairs,
+            self.edition,
+            self.lang,
+            self.scores,
+            licence=self.licence,
+            citation=self.citation,
+            cited_as=self.cited_as,
+            method=self.method,
         )
 
 

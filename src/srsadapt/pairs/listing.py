@@ -23,6 +23,8 @@ class Dataset:
 
 @dataclass(frozen=True)
 class DatasetList(Record):
+    """The pair sets that can be named. `to_frame()` has a row for each."""
+
     rows_field = "datasets"
     datasets: list[Dataset]
 

@@ -75,7 +75,8 @@ def _metadata(pairs: PairSet, digest: str) -> Any:
     languages = [language(tag) for tag in pairs.side_langs or [pairs.lang]]
     description = Passage.joined([pairs.cited_as if pairs.cited_as.text else pairs.name, pairs.method], ". ")
     licence = spdx_of(pairs.licence).lower()
-    name = slug(pairs.label if pairs.side_langs else f"{pairs.label} {pairs.lang}")
+    name_has_language = pairs.side_langs or pairs.adapted_from
+    name = slug(pairs.label if name_has_language else f"{pairs.label} {pairs.lang}")
     return TaskMetadata(
         # MTEB finds a cached result by the task's name alone, so other data must have another name.
         name=f"{name}-{digest}",

@@ -23,7 +23,7 @@ def _table(table: Table) -> str:
     caption = f"{table.title}. {table.note}".strip()
     lines = [
         r"\begin{table}",
-        r"\centering",
+        r"\centering\small\setlength{\tabcolsep}{4pt}\setlength{\belowcaptionskip}{4pt}",
         _NARROW_BOLD,
         rf"\caption{{{latex_text(caption)}}}",
         rf"\label{{tab:{slug(table.title)}}}",

@@ -1,13 +1,13 @@
 """The methods paragraphs of a run of `benchmark`. Each sentence is written only if it is true of that run."""
 
 from srsadapt.bibliography import Passage, cited, listed, references_for
-from srsadapt.bibliography.lookup import SRSADAPT
 from srsadapt.evaluate.measurements import MeasuredModel, Oov
 from srsadapt.evaluate.results import Benchmark
 from srsadapt.pairs import Edition, PairSet
 from srsadapt.stats import bootstrap
 from srsadapt.text import counted
 from srsadapt.vectors import Case
+from srsadapt.version import __version__
 
 
 def methods(benchmark: Benchmark) -> list[Passage]:
@@ -21,7 +21,7 @@ def methods(benchmark: Benchmark) -> list[Passage]:
 def _what_was_run(benchmark: Benchmark) -> Passage:
     models = listed(map(_described_model, benchmark.measurements.models))
     sets = listed(map(_described_set, benchmark.sets))
-    return Passage.joined(["We evaluated ", models, " with ", cited("srsadapt", [SRSADAPT]), " on ", sets, "."], "")
+    return Passage.joined(["We evaluated ", models, f" with srsadapt {__version__} on ", sets, "."], "")
 
 
 def _described_model(model: MeasuredModel) -> str:

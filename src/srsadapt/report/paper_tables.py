@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from srsadapt.evaluate.results import Benchmark, Result
-from srsadapt.report.benchmark_tables import coverage_table, model_label, type_tables
+from srsadapt.report.benchmark_tables import model_label
 from srsadapt.report.table import NO_FIGURE, Best, Figure, Table, count, figure, p_figure, span
 from srsadapt.stats.correlation import Measure
 
@@ -12,7 +12,7 @@ def paper_tables(benchmark: Benchmark) -> list[Table]:
     tables = [_headline_table(benchmark), _intervals_table(benchmark)]
     if benchmark.comparisons:
         tables.append(_differences_table(benchmark))
-    return [*tables, coverage_table(benchmark), *type_tables(benchmark)]
+    return tables
 
 
 def _headline_table(benchmark: Benchmark) -> Table:

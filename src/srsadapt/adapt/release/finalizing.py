@@ -103,7 +103,7 @@ def finalize(
         facts = ReleaseFacts(state, full_version, draft, scoring, by_set, dropped, ratings)
         write_release(curation, folder, _manifest(facts), contents | _documents(facts), force=force)
     _warn_of_unnamed_brands(state)
-    _advise_on_publishing(facts)
+    _advise_on_publishing(facts, is_labelled=bool(version))
     sets = []
     for name, pairs in by_set.items():
         reasons = Counter(pair.reason for pair in dropped if pair.source.dataset == name)
@@ -186,15 +186,16 @@ def _manifest(facts: ReleaseFacts) -> Manifest:
     return Manifest(tag, facts.version, facts.draft, facts.scores, state.policy.brands, sets, sha256={})
 
 
-def _advise_on_publishing(facts: ReleaseFacts) -> None:
+def _advise_on_publishing(facts: ReleaseFacts, *, is_labelled: bool) -> None:
     licensing, project = facts.licensing, facts.state.curation.project_path
     for conflict in licensing.conflicts:
         log.warning("%s Change the licence under [release] in %s, or do without that source.", conflict, project)
-    if facts.draft:
+    doubts = " ".join(licensing.doubts)
+    if doubts and licensing.licence:
+        log.warning("%s Check that %s is allowed.", doubts, licensing.licence)
+    if not is_labelled:  # a label is the sign that it is meant to be published
         return
-    if licensing.doubts and not licensing.licence:
-        log.info("The release claims no licence. %s To state one, edit %s.", " ".join(licensing.doubts), project)
-    elif licensing.doubts:
-        log.warning("%s Check that %s is allowed.", " ".join(licensing.doubts), licensing.licence)
+    if doubts and not licensing.licence:
+        log.info("The release claims no licence. %s To state one, edit %s.", doubts, project)
     if not facts.publication.authors:
         log.info("The release is anonymous. Before you publish it, name its authors under [release] in %s.", project)

@@ -34,7 +34,6 @@ def card_header(facts: ReleaseFacts) -> str:
         "task_categories": ["sentence-similarity"],
         "tags": ["medical", "srsadapt"],
         "configs": [_configuration(name) for name in names],
-        "dataset_info": [{"config_name": name, "features": _features()} for name in names],
     }
     return f"---\n{_yaml(_filled(header))}---"
 
@@ -46,7 +45,7 @@ def _configuration(name: str) -> dict[str, Any]:
         "sep": "\t",
         "keep_default_na": False,
         "na_values": [""],
-        "float_precision": "round_trip",
+        "features": _features(),
     }
 
 
