@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class TermType(StrEnum):
+    """What kind of thing a term names."""
+
     DRUG = "drug"
     DISEASE = "disease"
     SYMPTOM = "symptom"

@@ -7,6 +7,7 @@ from srsadapt.stats import bootstrap
 from srsadapt.stats.agreement import interval_alpha, nominal_alpha
 from srsadapt.stats.correlation import Measure, correlations, p_value, weighted_correlations
 from srsadapt.stats.multiple_testing import holm
+from srsadapt.stats.student import critical_value, two_sided_p
 
 
 @pytest.mark.parametrize("n", [3, 12, 500])
@@ -17,6 +18,14 @@ def test_correlations_equal_scipys_with_ties(n):
     for ours, theirs in zip(correlations(x, y), (stats.pearsonr(x, y), stats.spearmanr(x, y)), strict=True):
         assert ours == pytest.approx(theirs.statistic, abs=1e-12)
         assert p_value(ours, n) == pytest.approx(theirs.pvalue, rel=1e-6, abs=1e-7 * (n == 3))
+
+
+@pytest.mark.parametrize("freedom", [0.6, 1, 2.5, 7, 99.5, 3_000, 500_000])
+def test_students_t_equals_scipys(freedom):
+    for t in (0, 0.01, -0.7, 1.96, 4, -25, 1e9):
+        assert two_sided_p(t, freedom) == pytest.approx(2 * stats.t.sf(abs(t), freedom), rel=1e-7, abs=1e-300)
+    for level in (0.6, 0.95):
+        assert critical_value(level, freedom) == pytest.approx(stats.t.ppf((1 + level) / 2, freedom), rel=1e-7)
 
 
 def test_a_weight_counts_as_that_many_copies():

@@ -56,3 +56,25 @@ def test_a_notebook_shows_terms_as_text():
 def test_a_region_has_its_own_pairs():
     with pytest.raises(srsadapt.InputError, match="There are pairs for --lang es"):
         choose_sets((), "es-MX", ".")
+
+
+class Formulary:
+    label = "our formulary"
+
+    def look_up(self, queries):
+        for query in queries:
+            kind = "drug" if query.text in ("heparin", "warfarin") else "symptom"
+            yield query, [srsadapt.Concept(self.label, english=[query.text], kind=kind)]
+
+
+@pytest.mark.parametrize("terminologies", [Formulary(), [Formulary(), "none"]])
+def test_types_come_from_the_users_own_terminology(terminologies):
+    model = {"heparin": [1, 0], "warfarin": [3, 1], "rash": [0, 1]}
+    pairs = [("heparin", "warfarin", 9), ("heparin", "rash", 1), ("warfarin", "rash", 2)]
+    by_type = srsadapt.benchmark(model, pairs, terminologies=terminologies).results[0].by_type
+    assert (by_type["drug-drug"].pairs_scored, by_type["drug-nonDrug"].pairs_scored) == (1, 2)
+    points = srsadapt.plot(model, "map.svg", pairs, terminologies=terminologies).points
+    assert [point.type for point in points if point.term == "rash"] == [srsadapt.TermType.SYMPTOM]
+    assert srsadapt.audit(pairs, terminologies=terminologies).pairs == 3
+    with pytest.raises(srsadapt.InputError, match="is no terminology"):
+        srsadapt.benchmark(model, pairs, terminologies=len)

@@ -134,3 +134,10 @@ def test_a_term_of_unknown_type_is_no_non_drug(world):
     )
     groups = srsadapt.benchmark("good.vec", pairs).results[0].by_type
     assert [score.pairs_scored for score in groups.values()] == [0, 2, 1, 0, 2]
+
+
+def test_benchmark_starts_without_the_heavy_libraries():
+    model = write_vec("m.vec", {"fever": [1, 0], "cough": [1, 1], "nausea": [0, 1], "vomiting": [1, 3]})
+    imported = cli("benchmark", model, "--dataset", "starter", PYTHONPROFILEIMPORTTIME="1").stderr.split()
+    assert "numpy" in imported
+    assert not {"scipy", "pandas", "numba", "matplotlib", "requests", "srsadapt.terminology"} & set(imported)

@@ -18,6 +18,7 @@ from srsadapt.spelling import learn
 from srsadapt.spelling.classical import has_english_ending
 from srsadapt.terminology import Terminology, open_terminologies
 from srsadapt.terminology.english import everyday_english, singular
+from srsadapt.terminology.specs import TerminologyChoice, TerminologyChoices, listed_terminologies
 from srsadapt.terminology.vocabulary import Vocabulary
 from srsadapt.text import counted, fold, match_key, words
 
@@ -63,6 +64,8 @@ class Fault:
 
 @dataclass(frozen=True)
 class Audit(Record):
+    """The result of `audit`."""
+
     rows_field = "findings"
     dataset: str
     pairs: int
@@ -77,7 +80,7 @@ def audit(
     lang: str | None = None,
     english: files.Paths = (),
     scale: Sequence[float] | None = None,
-    terminologies: files.Paths = (),
+    terminologies: TerminologyChoices = (),
 ) -> Audit:
     """Find the faults in a set of pairs. A translated set gets the checks that `translate` makes.
 
@@ -98,7 +101,7 @@ def audit(
     if scale and (len(scale) != 2 or scale[0] >= scale[1]):
         raise InputError("The scale is the lowest score and then the highest, such as 0 10.")
     found = load_pairs(dataset)
-    specs = files.listed(terminologies) or ["open"]
+    specs = listed_terminologies(terminologies) or ["open"]
     unchecked: list[str] = []
     originals = _originals(found, files.listed(english), unchecked)
     pairs = english_sides(found, originals)
@@ -209,7 +212,7 @@ def _wordings(rows_of: _RowsOf) -> Iterator[Fault]:
     yield from split(FaultKind.SHARED_WORDING, wording, concept)
 
 
-def _brands(pairs: PairSet, rows_of: _RowsOf, specs: list[str], unchecked: list[str]) -> Iterator[Fault]:
+def _brands(pairs: PairSet, rows_of: _RowsOf, specs: list[TerminologyChoice], unchecked: list[str]) -> Iterator[Fault]:
     lookup = Lookup(open_terminologies(specs, language("en")))
     dossiers = lookup.dossiers(Sources({pairs.name: pairs.pairs}).terms.values())
     if lookup.failures:
@@ -220,7 +223,7 @@ def _brands(pairs: PairSet, rows_of: _RowsOf, specs: list[str], unchecked: list[
     yield from _per_wording(FaultKind.BRAND, rows_of, lambda side: reasons.get(fold(side.text), ""))
 
 
-def _checks_by_side(tag: str, specs: list[str], unchecked: list[str]) -> Callable[[Side], WordingChecks]:
+def _checks_by_side(tag: str, specs: list[TerminologyChoice], unchecked: list[str]) -> Callable[[Side], WordingChecks]:
     """The checks for each side. It has learnt the language, if that is known and its sources can be had."""
     if not tag:
         # Any language that is written in the wording's alphabet will do.
@@ -231,7 +234,7 @@ def _checks_by_side(tag: str, specs: list[str], unchecked: list[str]) -> Callabl
     return lambda _side: checks
 
 
-def _readable(specs: list[str], lang: Language, unchecked: list[str]) -> list[Terminology]:
+def _readable(specs: list[TerminologyChoice], lang: Language, unchecked: list[str]) -> list[Terminology]:
     readable: list[Terminology] = []
     failed = []
     for source in open_terminologies(specs, lang):

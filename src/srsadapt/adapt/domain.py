@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class Status(StrEnum):
+    """Where a term stands on its way to a release."""
+
     VALIDATED = "validated"
     REVIEWED = "reviewed"
     PENDING = "pending"

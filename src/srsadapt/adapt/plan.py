@@ -19,6 +19,7 @@ from srsadapt.pairs import PairSet, PairSources, english_sides, load_pairs
 from srsadapt.pairs.loading import is_catalog_name
 from srsadapt.progress import log
 from srsadapt.terminology import Terminology
+from srsadapt.terminology.specs import TerminologyChoices, listed_terminologies
 from srsadapt.translators import (
     DEFAULT_TRANSLATORS,
     KnownTranslations,
@@ -30,7 +31,6 @@ from srsadapt.translators import (
 from srsadapt.translators.known import KnownTranslation
 
 TranslatorChoices = files.PathLike | OwnTranslator | Iterable[files.PathLike | OwnTranslator]
-TerminologyChoices = files.PathLike | Terminology | Iterable[files.PathLike | Terminology]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +62,7 @@ class Plan:
         self._own_terminologies: dict[str, Terminology] = {}
         earlier = stored or _first_project()
         translators = _unique(map(self._translator_name, _several(options.translators)))
-        terminologies = _unique(map(self._terminology_name, _several(options.terminologies)))
+        terminologies = _unique(map(self._terminology_name, listed_terminologies(options.terminologies)))
         corpora = _unique(self.places.remember(files.existing_file(path)) for path in files.listed(options.corpora))
         self._given = {*translators, *terminologies, *corpora}
         sets, self.sources = choose_sources(curation, self.places, earlier.sets, options.datasets)
@@ -155,8 +155,6 @@ class Plan:
         if isinstance(choice, str | os.PathLike):
             service = os.fspath(choice).lower()
             return service if service in terminology.SERVICES else self.places.remember(choice)
-        if not (hasattr(choice, "look_up") and hasattr(choice, "label")):
-            raise InputError(f"{choice!r:.80} is no terminology. Give a path, or an object with label and look_up().")
         name = _python_name(choice.label, self._own_terminologies)
         self._own_terminologies[name] = choice
         return name

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 
 class WarningKind(StrEnum):
+    """Why a reviewer should look twice at a wording, or which check could not be made."""
+
     ENGLISH = "english"
     PREFIX = "prefix"
     PREFIX_UNCHECKED = "prefix-unchecked"

@@ -11,7 +11,7 @@ from srsadapt import files, progress
 from srsadapt.adapt.checking import Checker
 from srsadapt.adapt.domain import IsBrand
 from srsadapt.adapt.findings import Finding
-from srsadapt.adapt.plan import OpenTranslator, Plan, RunOptions, TerminologyChoices, TranslatorChoices
+from srsadapt.adapt.plan import OpenTranslator, Plan, RunOptions, TranslatorChoices
 from srsadapt.adapt.review.exporting import write_review_sheet
 from srsadapt.adapt.state import State, advice_without_suggestions
 from srsadapt.adapt.status import StatusReport, TermStatus, summarise
@@ -26,6 +26,7 @@ from srsadapt.errors import InputError, SourceError
 from srsadapt.pairs import PairSources
 from srsadapt.progress import log
 from srsadapt.records import Record
+from srsadapt.terminology.specs import TerminologyChoices
 from srsadapt.translators import KnownTranslations, Request
 
 _OTHER_TRANSLATORS = (

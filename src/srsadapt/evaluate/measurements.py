@@ -52,7 +52,7 @@ class SetColumns:
 
     @classmethod
     def of(cls, pairs: PairSet) -> "SetColumns":
-        types = [TermType(side.type) for side in pairs.sides]
+        types = [side.type for side in pairs.sides]
         return cls(
             name=pairs.name,
             edition=pairs.edition,

@@ -54,7 +54,7 @@ def project(sets: Sequence[PairSet], embedded: EmbeddedSets, oov: Oov = Oov.SKIP
             continue
         places, explained[model] = _principal_components(terms, vectors)
         for side, (x, y) in zip(terms, places.tolist(), strict=True):
-            points.append(Point(model, side.text, TermType(side.type), uses[fold(side.text)], x, y))
+            points.append(Point(model, side.text, side.type, uses[fold(side.text)], x, y))
     if not points:
         raise InputError(f"No model has {_FEWEST_TERMS} of the terms: too few to plot. Check --lang and --dataset.")
     return Projection([pairs.label for pairs in sets], points, explained)

@@ -166,11 +166,11 @@ class SetComparison:
         return "|".join([*(f"{name}:{value}" for name, value in fields.items()), settings, f"v:{__version__}"])
 
 
-def _type_groups(sides: Sequence[str]) -> dict[str, np.ndarray]:
+def _type_groups(sides: Sequence[TermType]) -> dict[str, np.ndarray]:
     """The drug paper's rows. A term of unknown type may be a drug, so it does not count as a non-drug."""
     if not any(sides):
         return {}
-    types = np.array([str(kind) for kind in sides]).reshape(-1, 2)
+    types = np.array([kind.value for kind in sides]).reshape(-1, 2)
     drugs = (types == TermType.DRUG.value).sum(axis=1)
     is_known = (types != TermType.UNKNOWN.value).all(axis=1)
     return {

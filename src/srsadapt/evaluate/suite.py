@@ -19,6 +19,7 @@ from srsadapt.evaluate.word_lists import Names, drug_list, language_for, names_f
 from srsadapt.evaluate.word_pairs import score_embedded
 from srsadapt.pairs import PairSources, choose_sets
 from srsadapt.progress import log
+from srsadapt.terminology.specs import TerminologyChoices
 from srsadapt.vectors import Case, Model, case_named
 
 T = TypeVar("T")
@@ -50,7 +51,7 @@ def evaluate_all(
     oov: Oov | str = "skip",
     case: Case | str = "fold",
     drugs: Names | None = None,
-    terminologies: files.Paths = (),
+    terminologies: TerminologyChoices = (),
     seed: int = 0,
     workspace: files.PathLike = ".",
 ) -> Evaluations:

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from srsadapt import files
 from srsadapt.errors import SourceError
 from srsadapt.evaluate.word_lists import Names, names_from
 from srsadapt.languages import language
@@ -13,9 +13,12 @@ from srsadapt.progress import log
 from srsadapt.term_types import TermType
 from srsadapt.text import match_key
 
+if TYPE_CHECKING:  # most runs look nothing up, and start sooner without the terminologies
+    from srsadapt.terminology.specs import TerminologyChoices
+
 
 def with_types(
-    sets: Sequence[PairSet], drugs: Names | None, terminologies: files.Paths, *, find_types: bool
+    sets: Sequence[PairSet], drugs: Names | None, terminologies: "TerminologyChoices", *, find_types: bool
 ) -> list[PairSet]:
     """A drug list settles what is a drug. Otherwise a set's own types stand, and terminologies fill the gaps.
 
@@ -23,7 +26,7 @@ def with_types(
     """
     typed = list(sets)
     if terminologies:
-        typed = _looked_up(sets, files.listed(terminologies))
+        typed = _looked_up(sets, terminologies)
     elif find_types and not all(any(side.type for side in pairs.sides) for pairs in sets):
         try:
             typed = _looked_up(sets, ["open"])
@@ -45,10 +48,10 @@ def _with_drugs(sets: Sequence[PairSet], drugs: Sequence[str]) -> list[PairSet]:
     return [_retyped(pairs, types) for pairs in sets]
 
 
-def _looked_up(sets: Sequence[PairSet], specs: Sequence[str]) -> list[PairSet]:
+def _looked_up(sets: Sequence[PairSet], choices: "TerminologyChoices") -> list[PairSet]:
     traced = [_traced(pairs) for pairs in sets]
     untyped = {side for pairs in traced for side in pairs.sides if not side.type}
-    types = _types_in(specs, untyped) if untyped else {}
+    types = _types_in(choices, untyped) if untyped else {}
     return [_retyped(pairs, types) for pairs in traced]
 
 
@@ -70,12 +73,13 @@ def _traced(pairs: PairSet) -> PairSet:
         return pairs
 
 
-def _types_in(specs: Sequence[str], sides: set[Side]) -> dict[Side, TermType]:
+def _types_in(choices: "TerminologyChoices", sides: set[Side]) -> dict[Side, TermType]:
     from srsadapt.terminology import Concept, Query, kind_of, lexicon_of, open_terminologies
+    from srsadapt.terminology.specs import listed_terminologies
 
     queries = {side: Query(side.cui, side.english or side.text) for side in sides}
     concepts: dict[Query, list[Concept]] = defaultdict(list)
-    terminologies = open_terminologies(specs, language("en"))
+    terminologies = open_terminologies(listed_terminologies(choices), language("en"))
     for terminology in terminologies:
         try:
             for query, found in terminology.look_up(sorted(set(queries.values()))):

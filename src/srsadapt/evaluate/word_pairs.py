@@ -1,6 +1,7 @@
 """`benchmark`: how well cosines follow people's scores."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from srsadapt import files
 from srsadapt.evaluate.measurements import EmbeddedSets, Oov, embed_sets, measure, oov_named
@@ -12,6 +13,9 @@ from srsadapt.pairs import PairSet, PairSources, choose_sets
 from srsadapt.progress import log
 from srsadapt.vectors import Case, Model, Models, case_named, load_models
 
+if TYPE_CHECKING:
+    from srsadapt.terminology.specs import TerminologyChoices
+
 
 def benchmark(
     models: Models,
@@ -21,7 +25,7 @@ def benchmark(
     oov: Oov | str = "skip",
     case: Case | str = "fold",
     drugs: Names | None = None,
-    terminologies: files.Paths = (),
+    terminologies: "TerminologyChoices" = (),
     find_types: bool = False,
     details: bool = False,
     seed: int = 0,
@@ -39,7 +43,7 @@ def benchmark(
         oov: "skip" leaves out a pair with an unseen word, and "subword" builds the word from n-grams.
         case: "fold" to ignore capitals, or "exact".
         drugs: The names of the terms that are drugs, or a file of them, for the scores by type of pair.
-        terminologies: Where to look up the types that a set does not give.
+        terminologies: Where to look up the types that a set does not give: names, paths or `Terminology` objects.
         find_types: Ask the open terminologies for the types of a set that has none.
         details: Add each pair's cosine, the missing words and the worst disagreements to each result.
         seed: For the bootstrap.

@@ -15,6 +15,8 @@ _UNICODE_SCRIPTS = {"Jpan": ("Hani", "Hira", "Kana"), "Kore": ("Hang",), "Hans":
 
 @dataclass(frozen=True)
 class Language:
+    """A language, with its script and any region, as a translator or a terminology is told it."""
+
     tag: str  # pt-BR
     code: str  # pt
     alpha3: str  # por

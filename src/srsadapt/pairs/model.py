@@ -29,7 +29,7 @@ def labelled(name: str, edition: Edition) -> str:
 class Side(NamedTuple):
     text: str
     cui: str = ""
-    type: str = TermType.UNKNOWN
+    type: TermType = TermType.UNKNOWN
     english: str = ""  # in a translated set, the term that this one stands for
 
 

@@ -14,6 +14,7 @@ from srsadapt.progress import log
 from srsadapt.report.canvas import image_format, render
 from srsadapt.report.charts import MAP_LABELS
 from srsadapt.report.plots import draw_projection
+from srsadapt.terminology.specs import TerminologyChoices
 from srsadapt.vectors import Case, Models, load_models
 
 
@@ -24,7 +25,7 @@ def plot(
     *,
     lang: str | None = None,
     drugs: Names | None = None,
-    terminologies: files.Paths = (),
+    terminologies: TerminologyChoices = (),
     labels: int = MAP_LABELS,
     case: Case | str = "fold",
     workspace: files.PathLike = ".",

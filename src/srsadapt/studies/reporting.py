@@ -1,6 +1,7 @@
 """`benchmark --report`: every intrinsic evaluation of some models, on one page."""
 
 from dataclasses import replace
+from typing import Any
 
 from srsadapt import files, outputs
 from srsadapt.evaluate.measurements import Oov
@@ -12,6 +13,7 @@ from srsadapt.pairs import PairSources
 from srsadapt.report.evaluation_page import report_sections
 from srsadapt.report.older_pages import adopt_older_page
 from srsadapt.report.page import html_path, render_page
+from srsadapt.terminology.specs import TerminologyChoices
 from srsadapt.vectors import Case, Models, load_models
 
 
@@ -24,7 +26,7 @@ def write_report(
     oov: Oov | str = "skip",
     case: Case | str = "fold",
     drugs: Names | None = None,
-    terminologies: files.Paths = (),
+    terminologies: TerminologyChoices = (),
     details: bool = False,
     link: files.PathLike | None = None,
     seed: int = 0,
@@ -63,7 +65,8 @@ def write_report(
         from srsadapt.linking.evaluating import evaluate_linking  # it brings Numba with it
         from srsadapt.report.linking_page import linking_section
 
-        linking.append(linking_section(evaluate_linking(link, loaded, terminologies, lang=lang, seed=seed)))
+        to_list: Any = terminologies  # linking refuses an object that cannot list its concepts too
+        linking.append(linking_section(evaluate_linking(link, loaded, to_list, lang=lang, seed=seed)))
     evaluations = evaluate_all(
         loaded,
         datasets,

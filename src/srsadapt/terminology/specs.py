@@ -1,9 +1,10 @@
 """From what the user typed after --terminology to terminologies."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any, TypeAlias
 
 from srsadapt import files
 from srsadapt.errors import InputError
@@ -15,6 +16,9 @@ from srsadapt.terminology.open_sources import open_sources
 from srsadapt.terminology.umls import UmlsFiles
 from srsadapt.terminology.vocabulary import Reader, Vocabulary
 
+TerminologyChoice: TypeAlias = files.PathLike | Terminology  # a name, a path, or the user's own object
+TerminologyChoices: TypeAlias = TerminologyChoice | Iterable[TerminologyChoice]
+
 ASKED_BY_TERM = ("uts", "wikidata")
 SERVICES = (*ASKED_BY_TERM, "open", "medic", "none")
 _LAYOUTS = (glossary.GLOSSARY, obo.TRANSLATIONS, glossary.BRAND_LIST, medic.MEDIC, code_list.CODE_LIST)
@@ -24,7 +28,30 @@ def default_specs() -> list[str]:
     return ["uts"] if os.environ.get("UMLS_API_KEY") else ["open", "wikidata"]
 
 
-def open_terminologies(specs: Sequence[str], lang: Language) -> list[Terminology]:
+def listed_terminologies(choices: TerminologyChoices) -> list[TerminologyChoice]:
+    """One choice or several as a list, with no name or path twice."""
+    given: Iterable[Any] = [choices]
+    if isinstance(choices, Iterable) and not isinstance(choices, str | Mapping) and not hasattr(choices, "look_up"):
+        given = choices
+    listed: list[TerminologyChoice] = []
+    for choice in given:
+        if isinstance(choice, str | os.PathLike):
+            choice = os.fspath(choice)
+        elif not (hasattr(choice, "look_up") and hasattr(choice, "label")):
+            raise InputError(f"{choice!r:.80} is no terminology. Give a path, or an object with label and look_up().")
+        if choice not in listed:
+            listed.append(choice)
+    return listed
+
+
+def open_terminologies(choices: Sequence[TerminologyChoice], lang: Language) -> list[Terminology]:
+    """Those that are named, and then the user's own objects."""
+    specs = [os.fspath(choice) for choice in choices if isinstance(choice, str | os.PathLike)]
+    own = [choice for choice in choices if not isinstance(choice, str | os.PathLike)]
+    return [*_open_named(specs, lang), *own]
+
+
+def _open_named(specs: Sequence[str], lang: Language) -> list[Terminology]:
     found: list[Terminology] = []
     ontologies: list[Path] = []
     translations: dict[Path, list[Row]] = {}

@@ -21,7 +21,6 @@ from srsadapt.spelling import LearntLanguage
 from srsadapt.term_types import TermType
 from srsadapt.terminology import kind_of
 from srsadapt.terminology.english import singular
-from srsadapt.terminology.model import term_type
 from srsadapt.text import fold
 
 _RIVALS_NAMED = 3
@@ -116,7 +115,7 @@ class _Case:
         if dossier.is_brand:
             return TermType.DRUG
         if dossier.term.type:
-            return term_type(dossier.term.type)
+            return dossier.term.type
         return kind_of(dossier.own()) or kind_of(dossier.concepts)
 
     def _source(self) -> str:

@@ -9,6 +9,8 @@ from srsadapt.adapt.store.curation import Curation
 from srsadapt.errors import InputError
 from srsadapt.pairs import Pair, Side
 from srsadapt.tables import read_stored, to_tsv
+from srsadapt.term_types import TermType
+from srsadapt.terminology.model import term_type
 from srsadapt.text import fold
 
 _COLUMNS = ("term1", "term2", "score", "stdev", "cui1", "cui2", "type1", "type2")
@@ -21,7 +23,7 @@ class Term:
     id: str
     cui: str
     text: str
-    type: str = ""  # if the source gives one
+    type: TermType = TermType.UNKNOWN  # if the source gives one
     uses: int = 0
 
 
@@ -68,7 +70,7 @@ def read_source(curation: Curation, name: str) -> tuple[Pair, ...]:
         raise InputError(f"{path} is missing. Run `srsadapt translate --lang {curation.lang.tag}` to make it again.")
     pairs = []
     for row, (term1, term2, score, stdev, cui1, cui2, type1, type2) in enumerate(read_stored(path, _COLUMNS), 1):
-        first, second = Side(term1, cui1, type1), Side(term2, cui2, type2)
+        first, second = Side(term1, cui1, term_type(type1)), Side(term2, cui2, term_type(type2))
         pairs.append(Pair(row, first, second, float(score), float(stdev) if stdev else None))
     return tuple(pairs)
 
