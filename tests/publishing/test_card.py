@@ -129,6 +129,8 @@ def test_credits_are_shown_and_a_key_that_matches_nothing_is_refused(settled, ed
 
 def test_the_licence_follows_the_sources(settled, edit_project, caplog):
     assert settled.finalize().licence == "" and "license: unknown" in card(settled)
+    edit_project("licences", '"glossary.csv" = "CC BY-SA 4.0"')
+    assert "No licence is claimed" in card(settled) and "none freer than CC BY-SA 4.0" in card(settled)
     assert json.loads((settled.release / ".zenodo.json").read_bytes())["access_right"] == "closed"
     edit_project("sets", 'ward = {source = ".../ward.csv", licence = "CC0"}')
     edit_project("licences", '"glossary.csv" = "CC BY-SA 4.0"\n"file:translations.csv" = "CC BY 4.0"')

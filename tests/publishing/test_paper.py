@@ -63,6 +63,24 @@ def test_the_paper_compiles_with_every_reference(pairs, settled, edit_project):
     assert "Müller" in Path("main.bbl").read_text("utf-8")
 
 
+def test_a_wide_table_fits_the_page_and_shows_the_distances_from_the_highest(pairs):
+    good, reversed_, _ = models_for(pairs).values()
+    result = srsadapt.benchmark(
+        {"Reversed": reversed_, "A long name " * 8: good, "Again": dict(reversed_)}, {"ward": pairs}
+    )
+    distances = paper_tables(result)[2]
+    assert sorted(row[1] for row in distances.rows) == ["Again", "Reversed"]
+    assert distances.rows[0][2] == f"{result.results[1].spearman - result.results[0].spearman:.3f}"
+    tables = latex_tables(paper_tables(result))
+    write(
+        "main.tex",
+        rf"\documentclass{{article}}\usepackage{{booktabs,graphicx}}\begin{{document}}{tables}\end{{document}}",
+    )
+    command = [program("pdflatex"), "-interaction=nonstopmode", "-draftmode", "main"]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert "Overfull" not in log
+
+
 def test_the_methods_tell_what_was_run_from_saved_results_too(settled):
     version = settled.finalize().version
     words = ["fiebre", "tos", "ataxia", "rubor", "rojez"]
@@ -70,7 +88,14 @@ def test_the_methods_tell_what_was_run_from_saved_results_too(settled):
     run = ("--workspace", settled.workspace, "benchmark", "m.vec", "--name", "Ours", "--case", "exact")
     write("saved.json", cli(*run, "--paper", "first", "--json").stdout)
     text = Path("first/methods.md").read_text("utf-8")
-    for part in ("put into Spanish", f"version {version}", "We evaluated Ours", "Capitals were kept", "left out"):
+    for part in (
+        "put into Spanish",
+        "6 Spanish pairs",
+        f"version {version}",
+        "We evaluated Ours",
+        "Capitals were kept",
+        "left out",
+    ):
         assert part in text
     assert "Holm" not in text and "bootstrap" not in text
     cli("rank", "saved.json", "--paper", "second")

@@ -48,6 +48,7 @@ class Licensing(NamedTuple):
     conflicts: list[str]  # where a source forbids it, in sentences
     doubts: list[str]  # the sources whose terms are not stated, or not understood
     provisos: list[str]
+    freest_known: str = ""  # what the sources would allow but for the doubts
 
 
 def known_licence(text: str) -> Licence | None:
@@ -91,7 +92,7 @@ def work_out_licence(stated: Mapping[str, str], claimed: str = "") -> Licensing:
         return Licensing(ours.name, _conflicts(known, ours), doubts, provisos)
     for candidate in _LICENCES:
         if candidate.spdx and not _conflicts(known, candidate):
-            return Licensing("" if doubts else candidate.name, [], doubts, provisos)
+            return Licensing("" if doubts else candidate.name, [], doubts, provisos, candidate.name if known else "")
     strict = [f"{source} ({licence.name})" for source, licence in known.items() if licence.conditions & ~_BY]
     return Licensing("", [f"No licence meets the conditions of {' and '.join(strict)}."], doubts, provisos)
 

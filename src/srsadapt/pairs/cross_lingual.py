@@ -12,12 +12,10 @@ from srsadapt.errors import InputError
 from srsadapt.languages import language
 from srsadapt.pairs.loading import load_all, load_pairs
 from srsadapt.pairs.manifest import read_manifest
-from srsadapt.pairs.model import Edition, Pair, PairSet, Side
+from srsadapt.pairs.model import SEVERAL_LANGUAGES, Edition, Pair, PairSet, Side
 from srsadapt.pairs.originals import english_sides
 from srsadapt.pairs.releases import choose_sets
 from srsadapt.text import fold, match_key
-
-_SEVERAL_LANGUAGES = "mul"  # ISO 639's tag: no one language's rules of case apply
 
 
 def cross_lingual_pairs(
@@ -101,7 +99,7 @@ def _crossed(name: str, ours: PairSet, theirs: PairSet) -> PairSet:
         full_name,
         tuple(crossed),
         edition=Edition.DRAFT if Edition.DRAFT in (ours.edition, theirs.edition) else Edition.CROSS_LINGUAL,
-        lang=_SEVERAL_LANGUAGES,
+        lang=SEVERAL_LANGUAGES,
         scores="native" if native else "inherited",
         scale=native[0].scale if native else ours.scale,
         measures=ours.measures,

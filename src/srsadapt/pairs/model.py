@@ -9,6 +9,8 @@ from srsadapt.bibliography import Passage
 from srsadapt.records import Record
 from srsadapt.term_types import TermType
 
+SEVERAL_LANGUAGES = "mul"  # ISO 639's tag, for a cross-lingual set: no one language's rules of case apply
+
 
 class Edition(StrEnum):
     """Where a set's wording comes from."""

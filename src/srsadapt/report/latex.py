@@ -1,4 +1,4 @@
-"""A table of results in LaTeX. It needs the booktabs package, and no other."""
+"""A table of results in LaTeX. It needs the booktabs package. With graphicx, a wide table shrinks to fit."""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +9,8 @@ from srsadapt.text import slug
 
 _MINUS = re.compile(r"(?<![\w-])-(?=\d)")
 _NARROW_BOLD = r"\renewcommand{\bfdefault}{b}"  # the usual bold is wider, and would push its digits out of line
+_FIT_WITHOUT_GRAPHICX = r"\providecommand{\resizebox}[3]{#3}"
+_FIT_TO_LINE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 
 
 def latex_tables(tables: Sequence[Table]) -> str:
@@ -24,16 +26,17 @@ def _table(table: Table) -> str:
     lines = [
         r"\begin{table}",
         r"\centering\small\setlength{\tabcolsep}{4pt}\setlength{\belowcaptionskip}{4pt}",
-        _NARROW_BOLD,
+        _NARROW_BOLD + _FIT_WITHOUT_GRAPHICX,
         rf"\caption{{{latex_text(caption)}}}",
         rf"\label{{tab:{slug(table.title)}}}",
+        _FIT_TO_LINE,
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\toprule",
         header,
         r"\midrule",
         *rows,
         r"\bottomrule",
-        r"\end{tabular}",
+        r"\end{tabular}}",
         r"\end{table}",
     ]
     return "\n".join(lines)

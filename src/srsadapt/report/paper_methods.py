@@ -3,7 +3,9 @@
 from srsadapt.bibliography import Passage, cited, listed, references_for
 from srsadapt.evaluate.measurements import MeasuredModel, Oov
 from srsadapt.evaluate.results import Benchmark
+from srsadapt.languages import language
 from srsadapt.pairs import Edition, PairSet
+from srsadapt.pairs.model import SEVERAL_LANGUAGES
 from srsadapt.stats import bootstrap
 from srsadapt.text import counted
 from srsadapt.vectors import Case
@@ -30,7 +32,9 @@ def _described_model(model: MeasuredModel) -> str:
 
 
 def _described_set(pairs: PairSet) -> Passage:
-    size = f"the {counted(len(pairs.pairs), 'pair')} of"
+    is_translation = pairs.lang not in ("", "en", SEVERAL_LANGUAGES)
+    noun = f"{language(pairs.lang).name} pair" if is_translation else "pair"
+    size = f"the {counted(len(pairs.pairs), noun)} of"
     if pairs.edition is Edition.DRAFT:
         size += " a draft of"
     return Passage.joined([size, pairs.cited_as if pairs.cited_as.text else pairs.name])
@@ -38,9 +42,13 @@ def _described_set(pairs: PairSet) -> Passage:
 
 def _scoring(benchmark: Benchmark) -> str:
     capitals = "ignored" if benchmark.measurements.case is Case.FOLD else "kept"
+    has_phrases = any(" " in side.text for pairs in benchmark.sets for side in pairs.sides)
+    phrases = (
+        " With word vectors, a term that is not one key had the mean of its words' vectors." if has_phrases else ""
+    )
     return (
         "For each pair we took the cosine of its two terms' vectors, and we report the Spearman and Pearson "
-        f"correlations of those cosines with the pairs' scores. Capitals were {capitals}."
+        f"correlations of those cosines with the pairs' scores. Capitals were {capitals}.{phrases}"
     )
 
 

@@ -61,13 +61,17 @@ def _intervals_table(benchmark: Benchmark) -> Table:
 
 
 def _differences_table(benchmark: Benchmark) -> Table:
+    """Each model against the highest on the set. Every two of ten models would not fit on a page."""
+    tests = [test for test in benchmark.comparisons if test.measure is Measure.SPEARMAN]
+    lower = {(test.dataset, test.other) for test in tests}
     rows = [
-        (test.dataset, test.model, test.other, figure(test.difference), span(test.interval), p_figure(test.p_adjusted))
-        for test in benchmark.comparisons
-        if test.measure is Measure.SPEARMAN
+        (test.dataset, test.other, figure(test.difference), span(test.interval), p_figure(test.p_adjusted))
+        for test in tests
+        if (test.dataset, test.model) not in lower
     ]
-    header = ("Set", "Higher", "Lower", "Difference", "95% interval", "p (Holm)")
-    return Table("Differences in Spearman's correlation", header, rows)
+    header = ("Set", "Model", "Difference", "95% interval", "p (Holm)")
+    note = "The correction counts the tests between all models, those that are not shown too."
+    return Table("Distance from the highest Spearman on each set", header, rows, note)
 
 
 def _results_on(label: str, benchmark: Benchmark) -> list[Result]:

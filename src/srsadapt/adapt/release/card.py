@@ -7,7 +7,7 @@ from srsadapt.adapt.release import method
 from srsadapt.adapt.release.facts import ReleaseFacts
 from srsadapt.adapt.release.metadata import card_header
 from srsadapt.adapt.release.selection import REASONS
-from srsadapt.adapt.release.sources import BUILTIN
+from srsadapt.adapt.release.sources import BUILTIN, UsedSource
 from srsadapt.adapt.status import count_by_grounds
 from srsadapt.bibliography import Passage
 from srsadapt.tables.markup import markdown_table, markdown_text
@@ -128,12 +128,18 @@ def _terms(facts: ReleaseFacts) -> list[str]:
 
 def _translators_and_terminologies(facts: ReleaseFacts) -> list[str]:
     rows = [
-        (source.name, source.gave, source.terms, source.credit, source.wordings, source.licence or "not stated")
+        (source.name, source.gave, source.terms, source.credit, source.wordings, _licence_of(source))
         for source in facts.sources
     ]
     if not rows:
         return []
     return [markdown_table(("Source", "Gave", "Terms", "Credit", "Wordings released", "Licence"), rows)]
+
+
+def _licence_of(source: UsedSource) -> str:
+    if source.licence:
+        return source.licence
+    return "that of each wording's terminology" if source.name == BUILTIN else "not stated"
 
 
 def _review(facts: ReleaseFacts) -> list[str]:
@@ -165,6 +171,8 @@ def _licence(facts: ReleaseFacts) -> list[str]:
         statement = f"**{licensing.licence}**: the freest that the stated licences of its sources allow."
     else:
         statement = "**No licence is claimed**, as none follows from what its sources state."
+        if licensing.freest_known:
+            statement += f" The licences that are stated allow none freer than {licensing.freest_known}."
     remarks = [f"Warning: {conflict}" for conflict in licensing.conflicts] + licensing.doubts + licensing.provisos
     unweighed = [source.name for source in facts.sources if source.wordings and not source.binds_the_release]
     machines = [name for name in unweighed if name != BUILTIN]

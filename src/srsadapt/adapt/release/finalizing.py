@@ -196,6 +196,11 @@ def _advise_on_publishing(facts: ReleaseFacts, *, is_labelled: bool) -> None:
     if not is_labelled:  # a label is the sign that it is meant to be published
         return
     if doubts and not licensing.licence:
-        log.info("The release claims no licence. %s To state one, edit %s.", doubts, project)
+        log.info(
+            "The release claims no licence. %s In %s, state a source's under [licences], as in "
+            '"file:mine.tsv" = "CC BY 4.0", a set\'s under [sets.NAME], or the release\'s own under [release].',
+            doubts,
+            project,
+        )
     if not facts.publication.authors:
         log.info("The release is anonymous. Before you publish it, name its authors under [release] in %s.", project)

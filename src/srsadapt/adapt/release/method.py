@@ -31,7 +31,7 @@ def method(facts: ReleaseFacts) -> Passage:
         agreement(facts),
         spot_check(facts),
         _brands(facts),
-        _naming(facts, Gave.BRANDS, "Brand names were found in"),
+        _naming(facts, Gave.BRANDS, "Lists of brand names came from"),
         _outcome(facts),
         _scores(facts),
     ]
@@ -83,12 +83,12 @@ def review(facts: ReleaseFacts) -> str:
     who = " and ".join(counted(len(names), role) for role, names in people.items() if names)
     if not who:
         return "Nobody has reviewed these terms."
-    sentences = [f"{who} judged {counted(sum(bool(term.opinions) for term in facts.terms), 'term')}."]
+    sentences = [f"In all, {who} judged {counted(sum(bool(term.opinions) for term in facts.terms), 'term')}."]
     reviewed = facts.statuses[Status.REVIEWED]
     if reviewed:
         changed = [term for term in facts.terms if term.changed]
         unproposed = sum(not term.had_proposal for term in changed)
-        rest = f", counting {unproposed:,} that had no proposal" if unproposed else ""
+        rest = f", or supplied it where there was none ({unproposed:,} of those)" if unproposed else ""
         sentences.append(
             f"Of the {reviewed:,} whose wording they settled, they changed {len(changed):,} "
             f"({len(changed) / reviewed:.1%}) from the first proposal{rest}."
@@ -112,9 +112,9 @@ def spot_check(facts: ReleaseFacts) -> Passage:
         return Passage()
     low, high = found.interval
     opening = (
-        f"Of the {counted(found.validated, 'term')} that the evidence validated, a random sample of {found.sampled:,} "
-        f"was drawn for review. The reviewers judged {found.judged:,} and did not keep the wording of "
-        f"{len(found.wrong):,}: an error rate of {found.error_rate:.1%}, with a 95%"
+        f"Before the review, the evidence had validated {counted(found.validated, 'term')}. A random sample of "
+        f"{found.sampled:,} of those went to the reviewers too, who judged {found.judged:,} and kept the wording of "
+        f"{found.judged - len(found.wrong):,}: an error rate of {found.error_rate:.1%}, with a 95%"
     )
     interval = cited("Wilson interval", references_for("wilson"))
     return Passage.joined([opening, interval, f"of {low:.1%} to {high:.1%}."])
@@ -124,15 +124,21 @@ def _brands(facts: ReleaseFacts) -> str:
     brands = [term for term in facts.terms if term.status is Status.BRAND]
     if not brands:
         return ""
+    names = counted(len(brands), "brand name")
+    unlisted = sum(not term.source for term in brands)
+    if unlisted:
+        names += f" ({unlisted:,} marked by the reviewers alone)"
     if facts.state.policy.brands is BrandPolicy.DROP:
-        return f"The pairs of {counted(len(brands), 'brand name')} were dropped."
+        return f"The pairs of {names} were dropped."
     replaced = sum(bool(term.wording) for term in brands)
-    return f"The ingredient was put in the place of {replaced:,} of {counted(len(brands), 'brand name')}."
+    return f"The ingredient was put in the place of {replaced:,} of {names}."
 
 
 def _outcome(facts: ReleaseFacts) -> Passage:
     kind = "draft" if facts.draft else "release"
-    release = cited(f"The {kind}, version {facts.version}", [facts.reference])
+    # With no author and no DOI, a citation would tell a reader nothing more.
+    is_citable = facts.publication.authors or facts.doi
+    release = cited(f"The {kind}, version {facts.version}", [facts.reference] if is_citable else [])
     size = f"keeps {facts.pairs:,} of {counted(len(facts.state.sources.pairs), 'pair')}."
     return Passage.joined([release, size], ", ")
 
