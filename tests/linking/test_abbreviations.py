@@ -29,6 +29,11 @@ def last_mention(marked):
         ("Atrial fibrillation (AF) and {RAF kinase loss}.", "RAF kinase loss"),
         ("It was seen twice (MS). {MS}", "MS"),
         ("A {rash} ({Lupus}) came. {Lupus}", "Lupus"),
+        ("{Hipertensión arterial} y {hematuria}. Su {HTA}", "Hipertensión arterial"),
+        ("{bloqueo de rama izquierda}, {BRI}", "bloqueo de rama izquierda"),
+        ("{сахарный диабет}, {СД}", "сахарный диабет"),
+        ("{hematuria} y {HTA}", "HTA"),
+        ("{dolor abdominal} y {DM}", "DM"),
     ],
 )
 def test_abbreviations_are_written_out(marked, expected):

@@ -49,6 +49,18 @@ def write_brat(link):
         write(f"corpus/{stem}.ann", "".join(rows))
 
 
+def write_ncbi():
+    """Its files' names run the split into an acronym."""
+    write_pubtator()
+    for split in ("train", "test"):
+        Path(f"corpus/{split}.txt").rename(f"corpus/NCBI{split}set_corpus.txt")
+
+
+def write_table_with_documents():
+    rows = [("a", "train", "Cephalgia", "D2"), *(("b", "test", name, ids) for name, _, ids in MENTIONS)]
+    write("corpus/all.tsv", "filename\tsplit\tspan\tcode\n" + "".join("\t".join(row) + "\n" for row in rows))
+
+
 def write_tables():
     rows = [(name.replace("KF", "kidney failure"), ids) for name, _, ids in MENTIONS]
     write("corpus/train.csv", "Mention;Code\nCephalgia;MSH:D2\n")
@@ -59,9 +71,12 @@ def write_tables():
     "make",
     [
         write_pubtator,
+        write_ncbi,
         write_tables,
+        write_table_with_documents,
         lambda: write_brat("N{n}\tReference T{n} MeSH:{id}\tname"),
         lambda: write_brat("#{n}\tAnnotatorNotes T{n}\t{id}"),
+        lambda: write_brat('#{n}\tAnnotatorNotes T{n}\t"{id}", "A name", "Disease or Syndrome", "DISO"'),
     ],
 )
 def test_every_format_gives_the_scores_counted_by_hand(make):
@@ -119,6 +134,7 @@ def test_the_contract_beside_a_bad_model():
     assert good["mentions"] == good["unseen"]["mentions"] == 60 and 0.9 < good["accuracy_at_1_interval"][0] < 0.97
     clear = {(test["model"], test["other"]): test["significant"] for test in printed["comparisons"]}
     assert clear["model.vec", "baseline.vec"] and not clear["model.vec", "model.vec + n-grams"]
+    assert printed["verdict"] == "model.vec leads, but is not clearly above model.vec + n-grams."
 
 
 @pytest.mark.parametrize("value", [0, 1])
@@ -137,6 +153,20 @@ def test_held_out_synonyms_are_linked_to_the_names_that_are_left():
     results = srsadapt.evaluate_linking("synonyms", {"good": good, "bad": bad}, terminology, lang="el").results
     assert results[0].mentions == testable > 30
     assert results[0].accuracy_at_1 == 1 and results[1].accuracy_at_1 < 0.1 and results[-1].accuracy_at_1 == 0
+
+
+def test_translations_make_the_test_only_where_synonyms_are_few():
+    pairs, _, _ = invented("αβγδεζηθικλμνξοπ", 300)
+
+    def evaluated(with_synonyms):
+        rows = [f"X{n}\t{one}\tel\nX{n}\tname {n}\ten\n" for n, (one, _) in enumerate(pairs)]
+        rows += [f"X{n}\t{other}\tel\n" for n, (_, other) in enumerate(pairs[:with_synonyms])]
+        codes = write("codes.tsv", "id\tname\tlanguage\n" + "".join(rows))
+        evaluation = srsadapt.evaluate_linking("synonyms", None, codes, lang="el")
+        return evaluation.corpus, evaluation.results[0].mentions
+
+    assert evaluated(0) == ("held-out translations", sum(is_held_out(one) for one, _ in pairs))
+    assert evaluated(200) == ("held-out synonyms", sum(is_held_out(a) != is_held_out(b) for a, b in pairs[:200]))
 
 
 def test_a_model_that_was_taught_the_synonyms_is_refused():

@@ -118,6 +118,20 @@ def test_the_command_and_its_output_file():
 
 
 @pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("terms.txt", "# бедра, слева\nболь, острая\nболь, острая\n".encode("cp1251")),
+        ("terms.csv", "Patient;Mention\n1;# бедра, слева\n2;боль, острая\n3;боль, острая\n"),
+    ],
+)
+def test_a_file_gives_every_term_in_its_place(name, content):
+    write("codes.tsv", "id\tname\nR52\tболь\n")
+    printed = cli("link", "terms", write(name, content), "--terminology", "codes.tsv", "--lang", "ru", "--json").stdout
+    terms = [linked["term"] for linked in json.loads(printed)["terms"]]
+    assert terms == ["# бедра, слева", "боль, острая", "боль, острая"]
+
+
+@pytest.mark.parametrize(
     ("terms", "terminologies", "why"),
     [
         ([], CODES, "Give some terms"),

@@ -12,6 +12,7 @@ _ENTITY = re.compile(r"T\S*\s+(\S+)\s+(\d{1,9}\s+\d{1,9}(?: *; *\d{1,9}\s+\d{1,9
 _ANNOTATION = re.compile(r"[TREAMN#*]\S*\t|T\d+ ")
 _REFERENCE = re.compile(r"N\S*\s+\S+\s+(?P<entity>T\S*)\s+(?P<id>\S+)")
 _NOTE = re.compile(r"#\S*\s+\S+\s+(?P<entity>T\S*)\s+(?P<text>.*)")
+_FIRST_QUOTED = re.compile(r'"([^"]+)"')  # Mantra GSC's notes: "C0015967", "Fever", "Sign or Symptom", "DISO"
 
 
 def _ids_by_entity(annotations: str) -> dict[str, tuple[str, ...]]:
@@ -24,7 +25,8 @@ def _ids_by_entity(annotations: str) -> dict[str, tuple[str, ...]]:
             entity = reference["entity"]
             references[entity] = references.get(entity, ()) + ids_in(reference["id"].removeprefix("ID:"))
         elif note:
-            ids = ids_in(note["text"])
+            quoted = _FIRST_QUOTED.match(note["text"])
+            ids = ids_in(quoted[1] if quoted else note["text"])
             if all(re.search(r"\d", part) for part in ids):
                 notes[note["entity"]] = ids
     return notes | references

@@ -17,10 +17,11 @@ from srsadapt.text import counted
 
 _SPLIT_NAMES = {
     # DDI-2013's second test set was for another task. It shares no text with the NER test, so it serves to stop on.
-    Split.DEV: r"(?<!train )(dev|devel|development|val|valid|validation|testa|test for ddi extraction task)",
+    Split.DEV: r"(?<!train )(dev|devel(op(ment)?)?|val|valid|validation|testa|test for ddi extraction task)",
     Split.TRAIN: r"train|training",
     Split.TEST: r"test|testing|testb",
 }
+_SET_NAME = re.compile(r"(?<=[A-Z])(train|develop|dev|test)set")  # after an acronym: NCBItrainset_corpus.txt
 _MOST_MISPLACED = 0.1
 _USUAL_NOTES = re.compile(r"(?i)readme|licen[cs]e|gold annotations")
 _JOINED = re.compile(r"(?i)train[-_+]?dev[^/]*$")  # a file that repeats the training and development ones
@@ -96,7 +97,8 @@ def split_named_by(name: str) -> Split | None:
     if not file.lower().endswith((".ann", ".xml")):
         parts.append(file)
     for part in parts:
-        words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", part)).lower()
+        spaced = _SET_NAME.sub(r" \1 ", part)
+        words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", spaced)).lower()
         for split, names in _SPLIT_NAMES.items():
             if re.search(rf"\b({names})(set)?\b", words):
                 return split

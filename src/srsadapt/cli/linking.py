@@ -15,6 +15,7 @@ commands = group(
     "Find the concepts of a terminology that terms stand for, and compare models by how well they do it.",
     'srsadapt link terms "heart attack" --vectors model.bin --terminology medic',
 )
+_LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx")  # no term ends so
 ConceptSources = Annotated[
     list[str] | None,
     typer.Option(
@@ -37,7 +38,7 @@ NamesLang = Annotated[
 )
 def terms(
     texts: Annotated[
-        list[str] | None, typer.Argument(metavar="[TEXT]...", help="Terms, or - for those on standard input.")
+        list[str] | None, typer.Argument(metavar="[TEXT]...", help="Terms, files of them, or - for standard input.")
     ] = None,
     inputs: Annotated[
         list[Path] | None, typer.Option("--file", metavar="FILE", help="Terms, one a line, or a column `term`.")
@@ -60,10 +61,12 @@ def terms(
     from srsadapt.tables import decode
 
     texts = texts or []
+    paths = [*(Path(text) for text in texts if text.lower().endswith(_LIST_SUFFIXES)), *(inputs or ())]
+    texts = [text for text in texts if not text.lower().endswith(_LIST_SUFFIXES)]
     if texts == ["-"]:
         texts = list(filter(str.strip, decode(sys.stdin.buffer.read(), "standard input").splitlines()))
     links = srsadapt.link_terms(
-        texts, terminologies or (), vectors=vectors, inputs=inputs or (), lang=lang, top=top, output=output, force=force
+        texts, terminologies or (), vectors=vectors, inputs=paths, lang=lang, top=top, output=output, force=force
     )
     if as_json:
         print_json(links)

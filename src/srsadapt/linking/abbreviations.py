@@ -1,11 +1,13 @@
 """The abbreviations that a document defines, and its mentions with those written out."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 
 import regex
 
 from srsadapt.annotated.documents import AnnotatedDocument
-from srsadapt.text import clean, unaccent
+from srsadapt.text import clean, match_key, unaccent
 
 # Letters of a script that has capitals: an abbreviation may stand in Chinese text with no space around it.
 _CASED = r"[\p{Lu}\p{Ll}\d]"
@@ -13,13 +15,52 @@ _SHORT_FORM = rf"{_CASED}(?:[-./ ]?{_CASED}){{1,9}}\.?"
 _IN_BRACKETS = regex.compile(rf"\s*[(（\[]\s*({_SHORT_FORM})\s*[)）\],;，；]")
 _CLAUSE_END = re.compile(r"[.;:!?]\s|[()（）\[\]\n。]")
 _LOOK_BACK = 200
+_ACRONYM = regex.compile(r"\p{Lu}{2,8}")
+_LONGEST_MINOR_WORD = 3  # letters: an acronym may pass over "of", "del" and "и"
 
 
 def expanded_mentions(document: AnnotatedDocument) -> list[str]:
     """The text of each of its entities, with the document's abbreviations written out."""
     long_forms = definitions_in(document)
     texts = [clean(entity.text_in(document.text)) for entity in document.entities]
-    return [expand(text, long_forms) for text in texts]
+    return expanded_among([expand(text, long_forms) for text in texts])
+
+
+def expanded_among(mentions: Sequence[str]) -> list[str]:
+    """One document's mentions, with an acronym replaced by the first of the others that has those initials."""
+    by_initial = defaultdict(list)
+    for mention in dict.fromkeys(mentions):
+        by_initial[unaccent(mention[:1])].append(mention)
+    long_forms = {}
+    for short in filter(_ACRONYM.fullmatch, set(mentions)):
+        fitting = (long for long in by_initial[unaccent(short[0])] if _has_initials(long, unaccent(short)))
+        long_forms[short] = next(fitting, short)
+    return [long_forms.get(mention, mention) for mention in mentions]
+
+
+def _has_initials(long: str, letters: str) -> bool:
+    """Each main word gives its first letter, and may give later ones: HTA is "hipertensión arterial"."""
+    words = match_key(long).split()
+    if len(words) < 2 or letters in words:
+        return False
+    ends = {0}  # how many of the letters the words so far can account for
+    for word in words:
+        reached = set(ends) if len(word) <= _LONGEST_MINOR_WORD else set()
+        for start in ends:
+            if letters[start : start + 1] == word[0]:
+                reached.update(range(start + 1, start + 2 + _letters_in_order(letters[start + 1 :], word[1:])))
+        ends = reached
+    return len(letters) in ends and len(letters) <= len(words) + 1
+
+
+def _letters_in_order(letters: str, word: str) -> int:
+    """How many of the first letters stand in the word, in their order."""
+    place = 0
+    for count, letter in enumerate(letters):
+        place = word.find(letter, place) + 1
+        if not place:
+            return count
+    return len(letters)
 
 
 def definitions_in(document: AnnotatedDocument) -> dict[str, str]:

@@ -19,6 +19,7 @@ from srsadapt.linking.task import LinkingTask, make_task
 from srsadapt.records import numbered_apart
 from srsadapt.settings import choice
 from srsadapt.terminology import ListedConcept
+from srsadapt.terminology.listed import ENGLISH
 from srsadapt.vectors import Model, Models, load_models
 from srsadapt.version import __version__
 
@@ -75,14 +76,14 @@ def evaluate_linking(
         data = synonyms.held_out_synonyms(concepts_of(terminologies, chosen_lang), chosen_lang)
         synonyms.refuse_taught(loaded, data.all_mentions())
     else:
-        data = load_linking_corpus(corpus)
+        data = load_linking_corpus(corpus, _language(lang, loaded))
         chosen_lang = _language(lang or data.lang, loaded)
     tested, earlier = data.divided(split)
     tested = _of_types(tested, [types] if isinstance(types, str) else types)
     for other in files.listed(training):
         if Path(other).resolve() == Path(corpus).resolve():
             raise InputError(f"{other} is the corpus to score, so it cannot give the training mentions too.")
-        earlier += load_linking_corpus(other).all_mentions()
+        earlier += load_linking_corpus(other, chosen_lang).all_mentions()
     names_of = synonyms.kept_names if is_synonyms else ListedConcept.all_names
     task = make_task(tested, earlier, concepts_of(terminologies, chosen_lang), names_of, chosen_lang, training_names)
 
@@ -90,19 +91,23 @@ def evaluate_linking(
     by_name = dict(zip(numbered_apart([system.name for system in systems]), systems, strict=True))
     clusters = np.array([right[0] for right in task.answers])
     differences = scoring.compare({name: system.ranks for name, system in by_name.items()}, clusters, seed)
+    has_types = len({mention.type for mention in tested}) > 1
+    lang_tag = chosen_lang.tag if chosen_lang else ENGLISH
     scored_split = split.value if len(data.splits) > 1 else "all"
     return LinkingEvaluation(
         corpus=data.name,
         split=scored_split,
+        languages=list(dict.fromkeys([ENGLISH, lang_tag])),
         concepts=len(task.names.ids),
         names=task.own_names,
         training_mentions=task.training_mentions,
-        left_out=len(tested) - len(task.texts),
+        left_out=task.left_out.total(),
+        left_out_by_type=dict(task.left_out.most_common()) if has_types else {},
         results=[_result(name, system, clusters, np.array(task.is_unseen)) for name, system in by_name.items()],
         comparisons=differences,
-        verdict=scoring.verdict_of(differences),
+        verdict=scoring.verdict_of(differences, BASELINE),
         signature=(
-            f"corpus:{data.name}|split:{scored_split}|lang:{chosen_lang.tag if chosen_lang else 'en'}"
+            f"corpus:{data.name}|split:{scored_split}|lang:{lang_tag}"
             f"|data:{task.digest}|n:{len(task.texts)}/{len(tested)}|training:{task.training_mentions}"
             f"|n-grams:{NGRAM_SHARE}|depth:{scoring.DEPTH}|seed:{seed}|v:{__version__}"
         ),

@@ -12,7 +12,7 @@ from srsadapt.linking.names import NameTable, Terminologies, concepts_of
 from srsadapt.linking.results import Candidate, LinkedTerm, Links
 from srsadapt.linking.search import NGRAM_SHARE, NameSearch, Ranking
 from srsadapt.outputs import Output
-from srsadapt.tables import delimited, guard_formula, read_names
+from srsadapt.tables import delimited, guard_formula, read_terms
 from srsadapt.terminology.listing import specs_and_objects
 from srsadapt.text import clean
 from srsadapt.vectors import Model, ModelSpec, load_model
@@ -127,7 +127,8 @@ def link_terms(
         ['R05']
     """
     paths = files.listed(inputs)
-    terms = [*_texts(terms), *(term for path in paths for term in read_names(path))]
+    files_lang = language(lang) if lang else None
+    terms = [*_texts(terms), *(term for path in paths for term in read_terms(path, files_lang))]
     if not terms:
         raise InputError("Give some terms to link, or a file of them with --file.")
     target = None if output is None else Path(output).expanduser()

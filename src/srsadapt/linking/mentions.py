@@ -1,5 +1,6 @@
 """A linking corpus as mentions with their concepts' ids: from PubTator, brat, a table, or the catalog."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +12,8 @@ from srsadapt.annotated.documents import AnnotatedDocument, ids_in
 from srsadapt.annotated.reading import check_offsets, read_documents, split_named_by
 from srsadapt.annotated.splitting import Split
 from srsadapt.errors import InputError, RowErrors
-from srsadapt.linking.abbreviations import expanded_mentions
+from srsadapt.languages import Language
+from srsadapt.linking.abbreviations import expanded_among, expanded_mentions
 from srsadapt.tables import Layout, Row, read_table
 
 MENTIONS = Layout(
@@ -61,15 +63,15 @@ class LinkingCorpus:
         return self.splits[split], [mention for other in earlier for mention in self.splits.get(other, ())]
 
 
-def load_linking_corpus(spec: files.PathLike) -> LinkingCorpus:
-    """A name in the catalog, or a path."""
+def load_linking_corpus(spec: files.PathLike, lang: Language | None = None) -> LinkingCorpus:
+    """A name in the catalog, or a path. The language helps to tell a table's encoding."""
     kind = "ner" if str(spec).lower() in catalog.of_kind("ner") else "linking"
     found = catalog.locate(spec, kind, holds_data=lambda path: not is_bare(path))
     if isinstance(found, Path):
         if not found.exists():
             raise InputError(f"{found}: no such file or folder. Check the path.")
         corpus = LinkingCorpus(found.resolve().name)
-        _read_into(corpus, found, is_known=False)
+        _read_into(corpus, found, lang, is_known=False)
     else:
         corpus = LinkingCorpus(found.name, lang=found.lang, credit=f"{found.citation}. {found.licence}")
         _read_entry_into(corpus, found)
@@ -84,17 +86,17 @@ def load_linking_corpus(spec: files.PathLike) -> LinkingCorpus:
 def _read_entry_into(corpus: LinkingCorpus, entry: catalog.CatalogEntry) -> None:
     development = catalog.of_kind("linking").get(f"{entry.name}-dev")
     if development:
-        corpus.add(Split.DEV, map(_of_row, read_table(catalog.fetch(development), MENTIONS)))
-        corpus.add(Split.TEST, map(_of_row, read_table(catalog.fetch(entry), MENTIONS)))
+        _add_table(corpus, catalog.fetch(development), Split.DEV, None)
+        _add_table(corpus, catalog.fetch(entry), Split.TEST, None)
     else:
-        _read_into(corpus, catalog.fetch(entry), is_known=True)
+        _read_into(corpus, catalog.fetch(entry), None, is_known=True)
 
 
-def _read_into(corpus: LinkingCorpus, path: Path, is_known: bool) -> None:
+def _read_into(corpus: LinkingCorpus, path: Path, lang: Language | None, is_known: bool) -> None:
     tables = _tables_at(path)
     for table in tables:
         split = split_named_by(table.relative_to(path).as_posix()) if path.is_dir() else None
-        _add_rows(corpus, table, split)
+        _add_table(corpus, table, split, lang)
     if tables:
         return
     documents = read_documents(path)
@@ -123,23 +125,27 @@ def _is_annotated(path: Path) -> bool:
         return b"|t|" in file.read(1_000).replace(b"\0", b"")  # NULs are UTF-16's
 
 
-def _add_rows(corpus: LinkingCorpus, path: Path, split_of_file: Split | None) -> None:
+def _add_table(corpus: LinkingCorpus, path: Path, split_of_file: Split | None, lang: Language | None) -> None:
     problems = []
-    for row in read_table(path, MENTIONS):
+    by_document = defaultdict(list)
+    for row in read_table(path, MENTIONS, lang=lang):
         split = split_named_by(row["split"]) if row["split"] else split_of_file
         if not row["mention"]:
             problems.append(f"{path}:{row.line}: the mention is empty.")
         elif row["split"] and not split:
             problems.append(f'{path}:{row.line}: the split "{row["split"]}" is not train, dev or test.')
         else:
-            corpus.add(split, [_of_row(row)])
+            by_document[split, row["document"]].append(row)
     if problems:
         raise RowErrors(problems, "Mend or remove these rows.")
+    for (split, document), rows in by_document.items():
+        texts = [row["mention"] for row in rows]
+        corpus.add(split, map(_of_row, rows, expanded_among(texts) if document else texts))
 
 
-def _of_row(row: Row) -> GoldMention:
+def _of_row(row: Row, text: str) -> GoldMention:
     ids = ids_in(row["id"]) + ids_in(row["mesh_code"]) + ids_in(row["hpo_code"])
-    return GoldMention(row["mention"], tuple(dict.fromkeys(ids)), row["document"], row["type"])
+    return GoldMention(text, tuple(dict.fromkeys(ids)), row["document"], row["type"])
 
 
 def _of_document(document: AnnotatedDocument) -> Iterator[GoldMention]:

@@ -94,10 +94,12 @@ class LinkingEvaluation(Record):
     rows_field = "results"
     corpus: str
     split: str
+    languages: list[str]  # whose names were searched, beside those of no stated language
     concepts: int
     names: int  # the terminologies' own
     training_mentions: int  # that served as names too
     left_out: int  # mentions with no id, or none that the terminologies have
+    left_out_by_type: dict[str, int]  # of those, if the corpus has several types
     results: list[LinkingResult]
     comparisons: list[LinkingDifference]
     verdict: str

@@ -51,15 +51,14 @@ def compare(ranks: Mapping[str, np.ndarray], clusters: np.ndarray, seed: int) ->
     ]
 
 
-def verdict_of(differences: Sequence[LinkingDifference]) -> str:
+def verdict_of(differences: Sequence[LinkingDifference], baseline: str) -> str:
+    """Which is best, and which do worse than spelling alone."""
     if not differences:
         return ""
     leader = differences[0].model
-    of_leader = [difference for difference in differences if difference.model == leader]
-    beaten = [difference.other for difference in of_leader if difference.significant]
-    level = [difference.other for difference in of_leader if not difference.significant]
-    if not level:
-        return f"{leader} is best."
-    if not beaten:
-        return "No clear winner."
-    return f"{leader} is clearly above {', '.join(beaten)}, and not clearly above {', '.join(level)}."
+    level = [test.other for test in differences if test.model == leader and not test.significant]
+    harmful = [test.other for test in differences if test.model == baseline and test.significant]
+    verdict = f"{leader} leads, but is not clearly above {' or '.join(level)}." if level else f"{leader} is best."
+    if harmful and leader != baseline:
+        verdict += f" Clearly below {baseline}: {', '.join(harmful)}."
+    return verdict

@@ -2,9 +2,10 @@
 
 import heapq
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from srsadapt.errors import InputError
 from srsadapt.languages import Language
@@ -18,6 +19,17 @@ from srsadapt.vectors import Model
 
 SYNONYMS = "synonyms"
 MOST_MENTIONS = 10_000
+_ENOUGH_SYNONYMS = 100
+
+
+class _HeldOutName(NamedTuple):
+    """They sort with the synonyms first, and then by the hash."""
+
+    is_translation: bool  # its concept keeps no name in its language
+    hash: int
+    key: str
+    text: str
+    ids: tuple[str, ...]
 
 
 def kept_names(concept: ListedConcept) -> list[str]:
@@ -26,33 +38,44 @@ def kept_names(concept: ListedConcept) -> list[str]:
 
 
 def held_out_synonyms(concepts: Iterable[ListedConcept], lang: Language | None) -> LinkingCorpus:
-    """The held-out names in a language, as mentions. A name of several concepts is one mention with all their ids."""
+    """The held-out names in a language, as mentions. A name of several concepts is one mention with all their ids.
+
+    A name that leaves its concept only English ones tests translation, which a model of one language cannot do. Such
+    names make the test only where there are too few others.
+    """
     tag = ENGLISH if lang is None or lang.code == ENGLISH else lang.tag
     # Taken in the order of a hash, so that a large terminology gives a fair sample, and always the same one.
     chosen = heapq.nsmallest(MOST_MENTIONS, _held_out(concepts, tag))
-    corpus = LinkingCorpus("held-out synonyms")
-    for _, same_name in groupby(chosen, key=lambda found: found[:2]):
-        mentions = [mention for _, _, mention in same_name]
-        ids = dict.fromkeys(identifier for mention in mentions for identifier in mention.ids)
-        corpus.add(None, [GoldMention(mentions[0].text, tuple(ids))])
     if not chosen:
         raise InputError(
             f'The terminologies have no name in "{tag}" to hold out. One name in ten is, if its concept has another. '
             "Check --lang, or give a larger terminology."
         )
+    synonyms = [name for name in chosen if not name.is_translation]
+    translations = [name for name in chosen if name.is_translation]
+    has_synonyms = len(synonyms) >= min(_ENOUGH_SYNONYMS, len(translations))
+    tested = synonyms if has_synonyms else translations
+    texts: dict[str, str] = {}
+    ids = defaultdict(list)
+    for name in tested:
+        texts.setdefault(name.key, name.text)
+        ids[name.key] += name.ids
+    corpus = LinkingCorpus("held-out synonyms" if has_synonyms else "held-out translations")
+    corpus.add(None, (GoldMention(text, tuple(dict.fromkeys(ids[key]))) for key, text in texts.items()))
     return corpus
 
 
-def _held_out(concepts: Iterable[ListedConcept], tag: str) -> Iterator[tuple[int, str, GoldMention]]:
+def _held_out(concepts: Iterable[ListedConcept], tag: str) -> Iterator[_HeldOutName]:
     for concept in concepts:
         # Untagged names are taken to be in the language only if the concept has no others, as in a plain code list.
         names = concept.names.get(UNTAGGED if list(concept.names) == [UNTAGGED] else tag, ())
-        for name in filter(is_held_out, names):
-            if kept_names(concept):
-                # Its CUIs let the same concept in another of the terminologies count as right too.
-                ids = (concept.id, *filter(is_cui, concept.other_ids))
+        held_out = list(filter(is_held_out, names))
+        if held_out and kept_names(concept):
+            # Its CUIs let the same concept in another of the terminologies count as right too.
+            ids = (concept.id, *filter(is_cui, concept.other_ids))
+            for name in held_out:
                 key = match_key(name)
-                yield zlib.crc32(key.encode()), key, GoldMention(name, ids)
+                yield _HeldOutName(len(held_out) == len(names), zlib.crc32(key.encode()), key, name, ids)
 
 
 def refuse_taught(models: Sequence[Model], mentions: Sequence[GoldMention]) -> None:

@@ -25,6 +25,7 @@ class LinkingTask:
     texts: list[str]  # of the mentions to score
     answers: list[list[int]]  # each one's right concepts
     is_unseen: list[bool]
+    left_out: Counter[str]  # the other mentions, by type
 
     @property
     def digest(self) -> str:
@@ -69,6 +70,7 @@ def make_task(
         texts=[mention.text for mention in scored],
         answers=[gold.of(mention.ids) for mention in scored],
         is_unseen=[match_key(mention.text) not in seen for mention in scored],
+        left_out=Counter(mention.type for mention in tested if not gold.of(mention.ids)),
     )
 
 

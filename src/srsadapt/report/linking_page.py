@@ -14,7 +14,10 @@ from srsadapt.report.page import Definitions, Headline, Section, html_path, rend
 _MEANINGS = {
     "Accuracy@1": "is the share of mentions whose nearest concept is the right one. Accuracy@5 allows five tries.",
     "MRR": f"is the mean of 1 over the right concept's rank, or of 0 if that is over {DEPTH}.",
-    "Character n-grams": "compare spelling alone. A model is of use only if it, or its sum with them, does better.",
+    "Character n-grams": (
+        "compare spelling alone. A model is of use only if it, or its sum with them, does better: even random vectors "
+        "find the mentions that have the words of a name."
+    ),
     "A 95% interval": "in square brackets is how far a figure could move with mentions of other concepts.",
 }
 

@@ -1,8 +1,11 @@
 """Tables about concept linking."""
 
-from srsadapt.linking.results import LinkingEvaluation, LinkingScores, Links
+from srsadapt.languages import language
+from srsadapt.linking.results import LinkingEvaluation, LinkingScores, Links, Similarity
 from srsadapt.report.table import NO_FIGURE, Table, count, figure, p_figure, span, with_span
 from srsadapt.text import counted
+
+_MOST_TYPES = 5
 
 
 def links_table(links: Links) -> Table:
@@ -38,19 +41,26 @@ def _score_cells(scores: LinkingScores) -> tuple[str, str, str]:
 
 
 def _what_was_searched(evaluation: LinkingEvaluation) -> str:
+    languages = " and ".join(language(tag).name for tag in evaluation.languages)
     note = f"Among {counted(evaluation.names, 'name')} of {counted(evaluation.concepts, 'concept')}"
+    note += f" (in {languages}, or of no stated language)"
     if evaluation.training_mentions:
         note += f", and {counted(evaluation.training_mentions, 'training mention')}"
     if evaluation.left_out:
         note += f". Left out, as they have no id in the terminologies: {counted(evaluation.left_out, 'mention')}"
+    if 0 < len(evaluation.left_out_by_type) <= _MOST_TYPES:
+        by_type = (f"{number:,} {kind or 'of no type'}" for kind, number in evaluation.left_out_by_type.items())
+        note += f" ({', '.join(by_type)})"
     if not evaluation.results[0].unseen.mentions:
         note += ". Every mention was seen in training"
     return f"{note}."
 
 
 def _differences_table(evaluation: LinkingEvaluation) -> Table:
-    """Only the tests that involve the leader or the baseline. `--json` has all."""
+    """Only the tests of the leader or the baseline, and the best model's with the others. `--json` has all."""
     shown = {evaluation.comparisons[0].model, evaluation.results[-1].model}
+    models = {result.model for result in evaluation.results if result.similarity is Similarity.MODEL}
+    best_model = next((test.model for test in evaluation.comparisons if {test.model, test.other} <= models), None)
     rows = [
         (
             test.model,
@@ -61,7 +71,7 @@ def _differences_table(evaluation: LinkingEvaluation) -> Table:
             "yes" if test.significant else "no",
         )
         for test in evaluation.comparisons
-        if test.model in shown or test.other in shown
+        if test.model in shown or test.other in shown or (test.model == best_model and test.other in models)
     ]
     header = ("Higher", "Lower", "Difference", "95% interval", "p (Holm)", "Clear")
     return Table("Differences in accuracy@1", header, rows, evaluation.verdict)

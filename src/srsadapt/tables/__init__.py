@@ -2,7 +2,7 @@
 
 from srsadapt.tables.cells import MAX_CELL_CHARS, guard_formula, parse_numbers, unguard_formula
 from srsadapt.tables.encoding import decode, text_blocks
-from srsadapt.tables.names import read_names
+from srsadapt.tables.names import read_names, read_terms
 from srsadapt.tables.reading import Layout, Row, read_table
 from srsadapt.tables.stored import delimited, read_stored, stored_columns, to_tsv
 
@@ -17,6 +17,7 @@ __all__ = [
     "read_names",
     "read_stored",
     "read_table",
+    "read_terms",
     "stored_columns",
     "text_blocks",
     "to_tsv",
