@@ -197,7 +197,7 @@ def test_a_zip_of_several_models_is_refused():
     with zipfile.ZipFile("models.zip", "w") as archive:
         archive.writestr("50d.txt", TEXT)
         archive.writestr("100d.txt", TEXT)
-    with pytest.raises(InputError, match=r"50d.txt, 100d.txt.*Unzip"):
+    with pytest.raises(InputError, match=r"50d.txt, 100d.txt.*Unpack"):
         load_model("models.zip")
 
 

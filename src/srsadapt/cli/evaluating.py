@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 commands = group()
 _FORMATS = (
-    "word2vec, GloVe, fastText or floret, compressed or not; a model2vec folder; api:MODEL@URL; or hf:NAME, "
+    "word2vec, GloVe, fastText, floret or CSV, compressed or not; a gensim model that you trust, as FILE,trust=yes; "
+    "a model2vec folder; api:MODEL@URL; or hf:NAME, "
     "which takes options after commas: pooling=cls, prompt=NAME, revision=TAG, prefix=TEXT."
 )
 Models = Annotated[list[str], typer.Argument(metavar="MODEL...", help=_FORMATS)]

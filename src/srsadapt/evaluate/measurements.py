@@ -9,6 +9,7 @@ import numpy as np
 from srsadapt import files
 from srsadapt.bibliography import Passage
 from srsadapt.errors import InputError
+from srsadapt.evaluate.concepts import as_cuis, embed_concepts
 from srsadapt.pairs import Edition, Pair, PairSet, Side
 from srsadapt.term_types import TermType
 from srsadapt.vectors import Case, Embedded, Model, unit
@@ -132,6 +133,9 @@ def embed_sets(models: Sequence[Model], sets: Sequence[PairSet], case: Case | st
         terms.setdefault(pairs.lang, {}).update(dict.fromkeys(side.text for side in pairs.sides))
     embedded = {}
     for model in models:
+        if model.is_keyed_by_cui:
+            embedded[model.name] = embed_concepts(model, sets)
+            continue
         by_lang = {lang: model.look_up(texts, case=case, lang=lang or None) for lang, texts in terms.items()}
         embedded[model.name] = [by_lang[pairs.lang] for pairs in sets]
     return embedded
@@ -152,7 +156,7 @@ def measure(
 
 def _set_cosines(pairs: PairSet, found: Embedded) -> SetCosines:
     return SetCosines(
-        known=_cosines(pairs, found.known),
+        known=_cosines(pairs, found.known) if found.by_cui is None else _cosines(as_cuis(pairs), found.by_cui),
         with_subwords=None if found.with_subwords is None else _cosines(pairs, found.with_subwords),
         missing={side.text: found.missing[side.text] for side in pairs.sides if side.text in found.missing},
     )

@@ -34,7 +34,7 @@ def nearest(model: WordModel, queries: np.ndarray, own_keys: Sequence[str], casi
     queries = unit(queries).astype(np.float32)
     best = np.full((len(queries), k), -np.inf, np.float32)
     keys = np.full((len(queries), k), None, object)
-    batches = progress.track(_batches(model), f"Finding neighbours in {model.name}")
+    batches = progress.track(_batches(model.in_language(casing.lang)), f"Finding neighbours in {model.name}")
     for batch, (words, matrix) in enumerate(batches):
         cosines = queries @ unit(matrix).T
         for column, key in enumerate(casing.form("\0".join(words)).split("\0")):

@@ -129,7 +129,9 @@ def _score_drawn(
         advice = "Check --lang, or give a list in the models' language with --drugs FILE."
         if len(draw.shared.drugs) >= FEWEST_DRUGS:
             advice = "Check --lang, or give a list in the models' language to `srsadapt outliers --outliers FILE`."
-        raise InputError(f"{' '.join(notes)}\n{advice}")
+        unmatched = [model for model in models if model.vocabulary and not draw.own[model.name].drugs]
+        keys = [f"{model.name} has none of the drugs. {model.describe_keys()}" for model in unmatched]
+        raise InputError("\n".join([" ".join(notes), *keys, advice]))
     scores = []
     for name in (model.name for model in models):
         weakness = draw.set_apart.get(name)

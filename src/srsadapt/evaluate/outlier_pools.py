@@ -74,7 +74,7 @@ def draw_pools(
             {name: [word for word in words if match_key(word) not in listed] for name, words in outliers.items()},
         )
 
-    samples = {model.name: _random_words(model.vocabulary, seed) for model in models if model.vocabulary}
+    samples = {model.name: _random_words(model.vocabulary, lang, seed) for model in models if model.vocabulary}
     draw = Draw(pools_with([word for words in samples.values() for word in words]))
     embedded: dict[str, Embedded] = {}
     showings: dict[str, Showing] = {}
@@ -108,8 +108,8 @@ def draw_pools(
     return draw
 
 
-def _random_words(model: WordModel, seed: int) -> list[str]:
-    return sample_of(filter(_is_word, model.labels()), _WORDS_OF_A_VOCABULARY, seed)
+def _random_words(model: WordModel, lang: str, seed: int) -> list[str]:
+    return sample_of(filter(_is_word, model.in_language(lang).labels()), _WORDS_OF_A_VOCABULARY, seed)
 
 
 def _is_word(key: str) -> bool:

@@ -78,9 +78,10 @@ def score_embedded(
 ) -> Benchmark:
     """`benchmark`'s second half, for a caller that has another use for the vectors."""
     without_ngrams = []
-    for name, found in embedded.items():
+    for model in models:
+        name, found = model.name, embedded[model.name]
         if any(one.missing for one in found) and not any(one.every_vector for one in found):
-            log.warning("%s has none of the terms. Is it a model of this language? See --lang and --case.", name)
+            _warn_of_no_match(model)
         if any(one.missing and one.with_subwords is None for one in found):
             without_ngrams.append(name)
     if oov is Oov.SUBWORD and without_ngrams:
@@ -88,6 +89,13 @@ def score_embedded(
     result = score(measure(models, sets, embedded, case, oov), seed=seed, details=details)
     warn_of_exclusions(result)
     return result
+
+
+def _warn_of_no_match(model: Model) -> None:
+    advice = "Is it a model of this language? See --lang and --case."
+    if model.is_keyed_by_cui:
+        advice = "It is keyed by CUI, so the pairs need the columns cui1 and cui2."
+    log.warning(" ".join(filter(None, [f"{model.name} has none of the terms.", model.describe_keys(), advice])))
 
 
 def warn_of_exclusions(result: Benchmark) -> None:

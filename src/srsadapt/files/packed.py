@@ -1,4 +1,4 @@
-"""Reading files that may be compressed or zipped."""
+"""Reading files that may be compressed, or in a zip or a tar."""
 
 import io
 import lzma
@@ -8,15 +8,25 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, TYPE_CHECKING, Any, cast
 
 from srsadapt.errors import InputError
+from srsadapt.files.identity import fingerprint
+
+if TYPE_CHECKING:
+    from tarfile import TarInfo
 
 ZIP_MAGIC = b"PK\x03\x04"
 MAX_EXPANSION = 200  # real text and XML stay under a tenth of this
 _ALWAYS_ALLOWED_BYTES = 1 << 25
-_ZIP_NOTES = re.compile(r"__MACOSX|(^|/)(\.|readme|licen[cs]e)|\.(json|md|pdf)$", re.IGNORECASE)
+_TAR_MAGIC, _TAR_MAGIC_AT = (b"ustar\0", b"ustar  \0"), 257
+_MOST_TAR_MEMBERS = 1_000
+_TAR_PADDING_BYTES = 1 << 16
+_NOTES = re.compile(
+    r"__MACOSX|(^|/)(\.[^./]|readme|licen[cs]e|copying|citation|changelog)|\.(json|md|pdf|md5|sha256)$", re.IGNORECASE
+)
 _FAST_DECOMPRESSORS = ("isal", "igzip", "zlib_ng", "backports.zstd", "compression", "_zstd")  # those that xopen uses
 _COMPRESSION = {
     b"\x1f\x8b": "gz",
@@ -33,8 +43,13 @@ def starts_with(path: Path, magic: bytes) -> bool:
 
 
 def is_packed(path: Path) -> bool:
-    """Whether a file is compressed or zipped, whatever its name."""
-    return any(starts_with(path, magic) for magic in (ZIP_MAGIC, *_COMPRESSION))
+    """Whether a file is compressed or an archive, whatever its name."""
+    with path.open("rb") as file:
+        return _is_tar(file) or file.read(8).startswith((ZIP_MAGIC, *_COMPRESSION))
+
+
+def _is_tar(file: IO[bytes]) -> bool:
+    return cast(io.BufferedReader, file).peek(512).startswith(_TAR_MAGIC, _TAR_MAGIC_AT)
 
 
 def _module_that_raised(error: Exception) -> str:
@@ -106,18 +121,54 @@ def decompressed(file: IO[bytes], *, bounded: bool = True) -> IO[bytes]:
     return file
 
 
-def _main_member(archive: zipfile.ZipFile, path: Path, bounded: bool) -> IO[bytes]:
+def _main_name(archive: Path, sizes: dict[str, int]) -> str:
     """Beside it there may be notes, or the same thing in a poorer format (model.vec beside model.bin)."""
-    members = [member for member in archive.infolist() if not (member.is_dir() or _ZIP_NOTES.search(member.filename))]
-    paths = [Path(member.filename) for member in members]
+    names = [name for name in sizes if not _NOTES.search(name)]
+    paths = [Path(name) for name in names]
     is_one_model = len({path.stem for path in paths}) == 1 and any(path.suffix == ".bin" for path in paths)
-    if len(members) != 1 and not is_one_model:
-        names = ", ".join(member.filename for member in members[:5])
-        raise InputError(f"{path} holds {len(members)} files ({names}). Unzip it, and name those that you mean.")
-    largest = max(members, key=lambda member: member.file_size)
+    if len(names) != 1 and not is_one_model:
+        raise InputError(
+            f"{archive} holds {len(names)} files ({', '.join(names[:5])}). Unpack it, and name those that you mean."
+        )
+    return max(names, key=sizes.__getitem__)
+
+
+def _zip_member(archive: zipfile.ZipFile, path: Path, bounded: bool) -> IO[bytes]:
+    sizes = {member.filename: member.file_size for member in archive.infolist() if not member.is_dir()}
+    member = archive.getinfo(_main_name(path, sizes))
     if bounded:
-        check_expansion(path, largest.compress_size, largest.file_size)
-    return archive.open(largest)
+        check_expansion(path, member.compress_size, member.file_size)
+    return archive.open(member)
+
+
+def _tar_member(file: IO[bytes], path: Path, bounded: bool) -> IO[bytes]:
+    import tarfile
+
+    archive = tarfile.TarFile(fileobj=file)
+    member = _main_of_tar(fingerprint(path))
+    if bounded:
+        check_expansion(path, path.stat().st_size, member.offset_data + member.size)
+    return cast(IO[bytes], archive.extractfile(member))
+
+
+@lru_cache
+def _main_of_tar(tar: tuple[str, int, int]) -> "TarInfo":
+    """A tar has no index, so listing it unpacks all of it. That is done once for each fingerprint."""
+    import tarfile
+
+    path = Path(tar[0])
+    with path.open("rb") as packed, decompressed(packed, bounded=False) as file:
+        members = {}
+        for count, member in enumerate(tarfile.TarFile(fileobj=file)):
+            if count >= _MOST_TAR_MEMBERS:
+                raise InputError(f"{path} holds over {_MOST_TAR_MEMBERS:,} files. Unpack it, and name those you mean.")
+            if not member.name.endswith(".bin"):  # fastText's unused rows are zeros, which pack to nothing
+                check_expansion(path, tar[1], member.size)
+            if member.isfile():
+                members[member.name] = member
+        while file.read(_TAR_PADDING_BYTES):  # the checksum is at the very end
+            check_expansion(path, tar[1], file.tell() - member.offset_data - member.size)
+    return members[_main_name(path, {name: member.size for name, member in members.items()})]
 
 
 @contextmanager
@@ -136,12 +187,17 @@ def open_measured(path: Path, *, bounded: bool = True) -> Iterator[tuple[IO[byte
         file: IO[bytes] = on_disk
         if starts_with(path, ZIP_MAGIC):
             archive = stack.enter_context(zipfile.ZipFile(file))
-            file = stack.enter_context(_main_member(archive, path, bounded))
-        yield stack.enter_context(decompressed(file, bounded=bounded)), newly_read
+            file = stack.enter_context(_zip_member(archive, path, bounded))
+        file = stack.enter_context(decompressed(file, bounded=bounded))
+        if _is_tar(file) and not starts_with(path, ZIP_MAGIC):
+            on_disk = stack.enter_context(path.open("rb", buffering=1 << 20))
+            tar = stack.enter_context(decompressed(on_disk, bounded=False))  # which can seek
+            file = stack.enter_context(decompressed(_tar_member(tar, path, bounded), bounded=bounded))
+        yield file, newly_read
 
 
 @contextmanager
 def open_bytes(path: Path, *, bounded: bool = True) -> Iterator[IO[bytes]]:
-    """Read a file that may be compressed. A zip must hold just the one. Only an unbounded one can seek."""
+    """Read a file that may be compressed. An archive must hold just the one. Only an unbounded one can seek."""
     with open_measured(path, bounded=bounded) as (file, _):
         yield file

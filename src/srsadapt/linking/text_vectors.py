@@ -33,7 +33,7 @@ def _from_encoder(model: Model, texts: Sequence[str], lang: str | None, block_si
 def _from_words(model: WordModel, texts: Sequence[str], lang: str | None, block_size: int) -> Iterator[np.ndarray]:
     """As in `embed`, a text is one key if the model has it, and else the mean of its words."""
     tokenizer = model.tokenizer or Tokenizer(lang=lang)
-    phrases = _phrases_of(model)
+    phrases = _phrases_of(model.in_language(lang))
 
     def keys_of(text: str) -> list[str]:
         tokens = tokenizer(text)

@@ -19,8 +19,9 @@ def load_for_words(spec: ModelSpec) -> Model:
 
 
 def may_reopen(spec: str) -> bool:
-    """Not a service: a tagger that someone shared must not be able to send the user's words and key to an address."""
-    return bool(spec) and ParsedSpec.parse(spec).scheme != "api"
+    """A tagger that someone shared must not send the user's words and key to a service, or trust a pickle for them."""
+    parsed = ParsedSpec.parse(spec)
+    return bool(spec) and parsed.scheme != "api" and "trust" not in parsed.options
 
 
 def encode_words(model: Model, words: Sequence[str]) -> np.ndarray:

@@ -164,7 +164,9 @@ def _encoded(model: Model, words: list[str], rules: TextRules) -> TaggerVectors:
 
 
 def _knows_no_word(model: Model) -> InputError:
-    return InputError(f"{model.name} knows no word of this corpus. Use vectors of its language.")
+    return InputError(
+        f"{model.name} knows no word of this corpus. Use vectors of its language. {model.describe_keys()}"
+    )
 
 
 def _single_words(model: WordModel, wanted: set[str], rules: TextRules) -> tuple[dict[str, str], np.ndarray]:

@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -58,6 +58,15 @@ def unpack(file: IO[bytes], layout: str) -> tuple:
     return struct.unpack(layout, file.read(struct.calcsize(layout)))
 
 
+class _Header(NamedTuple):
+    settings: Settings
+    has_magic: bool
+    entries: int  # of the dictionary: the words, and then a classifier's labels
+    words: int
+    classes: int
+    pruned: int
+
+
 class _Layout(NamedTuple):
     settings: Settings
     labels: list[bytes]  # the words, a block at a time, with a NUL after each
@@ -74,6 +83,13 @@ class FastTextVectors(WordModel):
         for labels in self._layout.labels:
             yield Block(decode_keys(labels[:-1]), partial(self._read, labels, start))
             start += labels.count(b"\0")
+
+    def first_keys(self, count: int) -> list[str]:
+        """Without the pass through a compressed file that tells whether it is whole."""
+        with self._open() as file, self._refusing_a_cut():
+            header = self._read_header(file)
+            count = min(count, header.words)
+            return decode_keys(b"".join(self._read_words(file, count, count))[:-1]).split("\0")
 
     def fetch(self, words: Collection[str], casing: Casing, to_build: Collection[str] = ()) -> Found:
         """Known and unseen words are worked out together, so that a compressed file is passed through only once."""
@@ -155,13 +171,17 @@ class FastTextVectors(WordModel):
 
     @cached_property
     def _layout(self) -> _Layout:
-        with self._open() as file, progress.task(f"Reading {self.name}"):
-            try:
-                return self._read_layout(file)
-            except (struct.error, OverflowError):
-                raise self.damaged("it is cut short") from None
+        with self._open() as file, progress.task(f"Reading {self.name}"), self._refusing_a_cut():
+            return self._read_layout(file)
 
-    def _read_layout(self, file: IO[bytes]) -> _Layout:
+    @contextmanager
+    def _refusing_a_cut(self) -> Iterator[None]:
+        try:
+            yield
+        except (struct.error, OverflowError):
+            raise self.damaged("it is cut short") from None
+
+    def _read_header(self, file: IO[bytes]) -> _Header:
         has_magic = file.read(len(MAGIC)) == MAGIC
         if has_magic:
             (version,) = unpack(file, "<i")
@@ -177,7 +197,10 @@ class FastTextVectors(WordModel):
         has_sane_sizes = 0 < settings.dim <= MAX_DIMENSIONS and 0 < words <= entries and settings.buckets >= 0
         if not has_sane_sizes or version > _NEWEST_VERSION or pruned >= 2**31:
             raise self.damaged("its header is not one that fastText writes")
+        return _Header(settings, has_magic, entries, words, classes, pruned)
 
+    def _read_layout(self, file: IO[bytes]) -> _Layout:
+        settings, has_magic, entries, words, classes, pruned = self._read_header(file)
         labels = self._read_words(file, entries, words)
         file.seek(file.tell() + 8 * max(0, pruned))
         flag_bytes = 1 if has_magic else 0  # before each matrix, a byte says whether it is quantised

@@ -6,12 +6,12 @@ from pathlib import Path
 from srsadapt.errors import InputError
 from srsadapt.vectors.fasttext_binary import open_fasttext
 from srsadapt.vectors.floret import open_floret
+from srsadapt.vectors.gensim_pickle import is_pickle, open_pickle
 from srsadapt.vectors.model import Model
 from srsadapt.vectors.model2vec import open_model2vec
+from srsadapt.vectors.table_format import open_table
 from srsadapt.vectors.word2vec_formats import open_word2vec
 from srsadapt.vectors.word_model import first_bytes
-
-_PICKLE_STARTS = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 
 Format = Callable[[Path], Model | None]
 FORMATS: list[Format] = [open_model2vec, open_floret, open_fasttext, open_word2vec]
@@ -35,7 +35,7 @@ def register_format(format: Format) -> None:
     FORMATS.insert(0, format)
 
 
-def open_stored(path: Path) -> Model | None:
+def open_stored(path: Path, *, is_trusted: bool) -> Model | None:
     """None for a folder in no known format."""
     for format in FORMATS:
         model = format(path)
@@ -43,12 +43,15 @@ def open_stored(path: Path) -> Model | None:
             return model
     if path.is_dir():
         return None
+    if is_pickle(path):
+        return open_pickle(path, is_trusted=is_trusted)
     head = first_bytes(path)
-    if head.startswith(_PICKLE_STARTS):
-        raise InputError(
-            f"{path} is a pickle, which can run any code when it is loaded. If you trust it, load it with gensim, and "
-            "either pass the KeyedVectors to srsadapt in Python or export it with save_word2vec_format()."
-        )
     if head.lstrip().startswith(b"{") and b'"results"' in head:
         raise InputError(f"{path} is not a model. If it holds saved results, give it to `srsadapt rank`.")
-    raise InputError(f"{path} is not a model: expected word2vec text or binary, GloVe, or fastText .vec or .bin.")
+    table = open_table(path)  # last, since it passes over the rows above those that it can read
+    if table:
+        return table
+    raise InputError(
+        f"{path} is not a model: expected word2vec text or binary, GloVe, fastText .vec or .bin, "
+        "or a table with one column of keys and then the numbers."
+    )

@@ -35,6 +35,9 @@ class ArrayVectors(WordModel):
             rows = slice(start, start + _ROWS_AT_ONCE)
             yield Block.of([str(key) for key in self._keys[rows]], self._vectors[rows])
 
+    def first_keys(self, count: int) -> list[str]:
+        return [str(key) for key in self._keys[:count]]
+
     @cached_property
     def digest(self) -> str:
         return array_digest([self._vectors], map(str, self._keys))

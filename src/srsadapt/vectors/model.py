@@ -23,6 +23,7 @@ class Embedded:
     with_subwords: dict[str, np.ndarray] | None = None  # those, and the terms that n-grams complete
     missing: dict[str, list[str]] = field(default_factory=dict)  # the other terms' unknown words
     whole: dict[str, str] = field(default_factory=dict)  # the terms that the model takes in one piece, and its key
+    by_cui: dict[str, np.ndarray] | None = None  # from a model of concepts, since one term may stand for two
 
     @property
     def every_vector(self) -> dict[str, np.ndarray]:
@@ -107,6 +108,15 @@ class Model(ABC):
     def vocabulary(self) -> "WordModel | None":
         """Its words, if it has a list of them."""
         return None
+
+    @property
+    def is_keyed_by_cui(self) -> bool:
+        """Whether its keys are UMLS concepts, as cui2vec's are, and not words."""
+        return False
+
+    def describe_keys(self) -> str:
+        """A sentence that shows some of its keys, for when nothing matches. Empty if it has no vocabulary."""
+        return ""
 
     def subwords(self) -> Subwords | None:
         """Its n-gram vectors, if it has any."""

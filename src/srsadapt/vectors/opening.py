@@ -13,14 +13,18 @@ import numpy as np
 
 from srsadapt import files
 from srsadapt.errors import InputError
+from srsadapt.languages import language
 from srsadapt.manifests import read_manifest, tokenizer_of
 from srsadapt.records import numbered_apart
 from srsadapt.vectors.encoder import FunctionEncoder
 from srsadapt.vectors.formats import open_stored
+from srsadapt.vectors.gensim_pickle import arrays_beside
 from srsadapt.vectors.huggingface import TransformerEncoder, is_sentence_transformer
 from srsadapt.vectors.in_memory import ArrayVectors, GensimVectors
 from srsadapt.vectors.model import Model
 from srsadapt.vectors.specs import ParsedSpec
+from srsadapt.vectors.undecorated import undecorated
+from srsadapt.vectors.word_model import WordModel
 
 
 class HasEncode(Protocol):
@@ -54,6 +58,8 @@ def load_model(
     prompt: str | None = None,
     prefix: str | None = None,
     revision: str | None = None,
+    lang: str | None = None,
+    trust: bool = False,
 ) -> Model:
     """Open a model once, to embed terms with it or to give it to several evaluations.
 
@@ -64,6 +70,8 @@ def load_model(
         prompt: For a sentence-transformer, the name of a prompt that it declares, or "none".
         prefix: For a sentence-transformer or `api:`, a text to put before each term.
         revision: For `hf:`, a branch, tag or commit on the hub.
+        lang: For a file whose keys name their language, as ConceptNet's do, the one to use. By default the terms'.
+        trust: Load a gensim `.model` or `.kv`. It is a pickle, and runs any code that its maker put in it.
 
     Returns:
         A model with `embed(terms)`. Its weights are read when they are first needed.
@@ -73,7 +81,8 @@ def load_model(
         >>> model.embed(["gout", "fever"]).tolist()
         [[4.0, 1.0], [5.0, 1.0]]
     """
-    given = {"pooling": pooling, "prompt": prompt, "prefix": prefix, "revision": revision}
+    given = {"pooling": pooling, "prompt": prompt, "prefix": prefix, "revision": revision, "lang": lang}
+    given["trust"] = "yes" if trust else None
     options = {name: value for name, value in given.items() if value is not None}
     if isinstance(spec, str | os.PathLike):
         parsed = ParsedSpec.parse(spec) if isinstance(spec, str) else ParsedSpec("", os.fspath(spec))
@@ -85,7 +94,7 @@ def load_model(
         ParsedSpec("", "", options).allow_only([])
         model = _wrap(spec)
     model.name = model.name or getattr(spec, "__name__", type(spec).__name__).strip("<>")
-    return model
+    return undecorated(model) if isinstance(model, WordModel) and model is not spec else model
 
 
 def load_models(specs: Models) -> list[Model]:
@@ -153,18 +162,23 @@ def _open_written(spec: ParsedSpec) -> Model:
         from srsadapt.vectors.api import ApiEncoder  # it brings the HTTP libraries with it
 
         return ApiEncoder(spec)
+    return _open_path(spec)
+
+
+def _open_path(spec: ParsedSpec) -> Model:
     path = spec.folder or files.existing_file(spec.source).absolute()  # a worker may have another current folder
-    model = open_stored(path)
+    spec.allow_only([] if spec.folder else ["lang", "trust"])
+    model = open_stored(path, is_trusted=spec.options.get("trust", "").lower() in ("yes", "true"))
     if model is None:
         raise InputError(f"{spec.source} is a folder, and no model2vec model. For a transformer, give hf:{spec.source}")
-    spec.allow_only([])
-    model.name, model.spec = _printable(path.name), str(path)
+    model.name, model.spec = _printable(path.name), str(replace(spec, source=str(path)))
     model.tokenizer, model.lang = tokenizer_of(path), _language_in_manifest(path)
-    contents = sorted(filter(Path.is_file, path.rglob("*"))) if spec.folder else [path]
-    model.identity = files.digest(*map(files.fingerprint, contents))
+    contents = sorted(filter(Path.is_file, path.rglob("*"))) if spec.folder else [path, *arrays_beside(path)]
+    lang = [language(spec.options["lang"]).tag] if "lang" in spec.options else []
+    model.identity = files.digest(*map(files.fingerprint, contents), *lang)
     if model.vocabulary and not spec.folder:
         model.vocabulary.path = path
-    return model
+    return undecorated(model, *lang) if isinstance(model, WordModel) else model
 
 
 def _language_in_manifest(path: Path) -> str | None:

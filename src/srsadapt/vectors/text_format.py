@@ -41,19 +41,17 @@ def _skip_header(file: IO[bytes]) -> None:
 
 
 class TextVectors(WordModel):
-    def __init__(self, path: Path, dim: int, count: int | None, first_row: bytes) -> None:
-        """`count` is the header's, or None if there is no header."""
+    def __init__(self, path: Path, dim: int, count: int | None, separator: bytes) -> None:
+        """`count` is the header's, or None if there is no header. `separator` follows each key."""
         self._path, self._dim, self._count = path, dim, count
         self._numbers_read = 0
-        self._separator = b"\t" if b"\t" in first_row.rstrip() else b" "
+        self._separator = separator
 
     def blocks(self) -> Iterator[Block]:
         seen, separator = 0, self._separator
         last_rows: list[bytes] = []
-        with files.open_bytes(self._path) as file, progress.task(f"Reading {self.name}", self._count) as advance:
-            if self._count is not None:
-                _skip_header(file)
-            for rows in self._rows(file):
+        with progress.task(f"Reading {self.name}", self._count) as advance:
+            for rows in self._rows():
                 if not seen:
                     rows[0] = rows[0].removeprefix(BOM)
                     self._check_start(rows)
@@ -82,17 +80,19 @@ class TextVectors(WordModel):
         if decimals[-1] < min(decimals[:-1], default=0):
             raise self.damaged("its last number has fewer digits than the others, so the file is cut short")
 
-    def _rows(self, file: IO[bytes]) -> Iterator[list[bytes]]:
-        # Iterating a buffer finds line ends several times faster than bytes.split does.
-        while data := file.read(_BLOCK_BYTES):
-            rows = io.BytesIO(data).readlines()
-            if not rows[-1].endswith(b"\n"):
-                rows[-1] += file.readline(MAX_ROW_BYTES)
-            if len(rows[-1]) >= MAX_ROW_BYTES:
-                raise self.damaged("a row is over the limit of 4 MB")
-            rows = list(filterfalse(bytes.isspace, rows))
-            if rows:
-                yield rows
+    def _rows(self) -> Iterator[list[bytes]]:
+        with files.open_bytes(self._path) as file:
+            if self._count is not None:
+                _skip_header(file)
+            while data := file.read(_BLOCK_BYTES):
+                rows = io.BytesIO(data).readlines()  # several times faster than bytes.split
+                if not rows[-1].endswith(b"\n"):
+                    rows[-1] += file.readline(MAX_ROW_BYTES)
+                if len(rows[-1]) >= MAX_ROW_BYTES:
+                    raise self.damaged("a row is over the limit of 4 MB")
+                rows = list(filterfalse(bytes.isspace, rows))
+                if rows:
+                    yield rows
 
     def _parse(self, rows: list[bytes], picks: Sequence[int]) -> tuple[list[str], np.ndarray]:
         picked = [rows[pick] for pick in picks]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from srsadapt import files
 from srsadapt.errors import InputError
+from srsadapt.vectors.table_format import are_column_numbers
 from srsadapt.vectors.text_format import BOM, MAX_ROW_BYTES, TextVectors, count_numbers
 from srsadapt.vectors.word2vec_binary import BinaryVectors
 from srsadapt.vectors.word_model import MAX_DIMENSIONS, WordModel, first_bytes
@@ -20,9 +21,15 @@ def open_word2vec(path: Path) -> WordModel | None:
     header = _HEADER.fullmatch(first_line)
     if header:
         return _with_header(path, int(header[1]), int(header[2]), second_line, rest)
+    if b"\t" in first_line and are_column_numbers(first_line.split(b"\t", 1)[1].split()):
+        return None  # a table's header
     # A key may end in a number ("type 2"), so the shorter of two rows gives the width.
     dim = min(count_numbers(first_line), count_numbers(second_line))
-    return TextVectors(path, dim, None, first_line) if 1 < dim <= MAX_DIMENSIONS else None
+    return TextVectors(path, dim, None, _separator_in(first_line)) if 1 < dim <= MAX_DIMENSIONS else None
+
+
+def _separator_in(row: bytes) -> bytes:
+    return b"\t" if b"\t" in row.rstrip() else b" "
 
 
 def _split_first_line(head: bytes) -> tuple[bytes, bytes]:
@@ -52,4 +59,4 @@ def _with_header(path: Path, count: int, dim: int, first_row: bytes, rows: bytes
             f"{path}: the rows have {width} numbers where {dim} belong, so the header is wrong. "
             "Mend its first line, or get the file again."
         )
-    return TextVectors(path, dim, count, first_row)
+    return TextVectors(path, dim, count, _separator_in(first_row))

@@ -3,18 +3,22 @@
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from srsadapt import files
+from srsadapt.text import clean
+from srsadapt.vectors.decorations import nearly_all_match
 from srsadapt.vectors.digests import file_digest
 from srsadapt.vectors.keys import Case, Casing
 from srsadapt.vectors.lookup import Found, Hit, look_up_terms
 from srsadapt.vectors.model import Embedded, Model
 
 MAX_DIMENSIONS = 100_000
+_KEYS_TO_LOOK_AT, _KEYS_SHOWN = 300, 4
 
 
 def first_bytes(path: Path, count: int = 1 << 16) -> bytes:
@@ -75,6 +79,24 @@ class WordModel(Model):
         """Every key, at least up to its first space."""
         for block in self.blocks():
             yield from block.labels.split("\0")
+
+    def first_keys(self, count: int) -> list[str]:
+        """Its first labels, for a look at what its keys are like."""
+        return list(islice(self.labels(), count))
+
+    def describe_keys(self) -> str:
+        keys = self.first_keys(_KEYS_TO_LOOK_AT)
+        spread = keys[::-1][:: max(1, len(keys) // _KEYS_SHOWN)][:_KEYS_SHOWN]  # the very first are marks and "the"
+        shown = [f'"{clean(key[:60].encode(errors="replace").decode())}"' for key in reversed(spread)]
+        return f"Its keys look like {', '.join(shown)}."
+
+    @cached_property
+    def is_keyed_by_cui(self) -> bool:  # type: ignore[override]
+        return nearly_all_match(r"[Cc]\d{7}$", self.first_keys(_KEYS_TO_LOOK_AT))
+
+    def in_language(self, lang: str | None) -> "WordModel":
+        """The rows of one language, if its keys name theirs."""
+        return self
 
     def fetch(self, words: Collection[str], casing: Casing, to_build: Collection[str] = ()) -> Found:
         """The row of each word that it has. Those of `to_build` that it lacks are built, if it has n-grams."""
