@@ -73,13 +73,13 @@ def claim(
 def claim_by_digest(path: Path, digests: Collection[str | None], kind: Output, *, force: bool = False) -> None:
     """Like `claim`, for a text file whose digests are on record elsewhere, as in a release's manifest."""
     if not force and path.is_file() and path.stat().st_size and text_digest(path) not in digests:
-        raise refusal(path, kind)
+        raise refusal(path, kind, "Move it away")
 
 
-def refusal(path: Path, kind: Output) -> InputError:
+def refusal(path: Path, kind: Output, way_out: str = "Choose another name") -> InputError:
     return InputError(
         f"{path} exists, and is no {kind} as srsadapt wrote it, so it is kept. "
-        "Choose another name, or give --force to replace it."
+        f"{way_out}, or give --force to replace it."
     )
 
 

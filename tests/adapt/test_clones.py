@@ -1,6 +1,9 @@
 """A second curator, in a git clone that has none of the first one's input files."""
 
+import itertools
 import shutil
+import time
+from datetime import UTC, datetime
 
 import pytest
 from support import ROOT, Clinic, cli, commit, git, read_rows, snapshot, write, write_rows
@@ -54,6 +57,40 @@ def test_two_clones_merge_in_git(clinic, tmp_path):
     commit(other.workspace)
     git(other.workspace, "pull", "--no-rebase", "--no-edit")
     assert [other.outcome(term)[1] for term in ("clubbing", "flushing", "redness")] == ["acropaquía", "rubor", "rojez"]
+
+
+@pytest.mark.parametrize("decisions", [("accept", "exclude", "accept"), ("accept", "exclude", "")])
+def test_the_last_saved_sheet_wins_whichever_clone_took_which(decisions, clinic, tmp_path):
+    other, rows, sheets = clone_of(clinic, tmp_path), clinic.filled({}), []
+    for number, decision in enumerate(decisions):
+        as_the_page_saves = {"decision": decision, "answered": "yes", "saved": datetime.now(UTC).isoformat()}
+        sheet = [row | as_the_page_saves for row in rows if row["term"] == "flushing"]
+        time.sleep(0.01)  # a file's time moves in steps
+        sheets.append(write_rows(f"{number}.csv", sheet))
+    for first, second, third in itertools.permutations(sheets):
+        clinic.take(first)
+        other.take(second)
+        clinic.take(third)
+        for workspace in (clinic.workspace, other.workspace):
+            commit(workspace)
+        git(other.workspace, "pull", "--no-rebase", "--no-edit")
+        assert other.outcome("flushing")[0] == ("reviewed" if decisions[-1] else "pending")
+        for workspace in (clinic.workspace, other.workspace):
+            git(workspace, "reset", "--hard", git(workspace, "rev-list", "--max-parents=0", "HEAD").strip())
+
+
+def test_a_wording_typed_over_the_proposal_is_noticed_in_a_clone(clinic, tmp_path):
+    other = clone_of(clinic, tmp_path)
+    rows = clinic.filled({"flushing": {"proposal": "sofoco"}, "redness": "accept"}, scope="pending")
+    with pytest.raises(srsadapt.InputError, match='flushing: proposal was "rubor"'):
+        other.take(rows[::-1])
+
+
+def test_a_merge_conflict_is_named(clinic):
+    path = clinic.curation / "inputs.tsv"
+    write(path, path.read_text() + "<<<<<<< HEAD\na\t1\n=======\na\t2\n>>>>>>> other\n")
+    with pytest.raises(srsadapt.InputError, match="merge conflict"):
+        clinic.export()
 
 
 @pytest.mark.parametrize("damage", ["edited", "lost letters", "wrong code page", "sorted"])
@@ -127,6 +164,15 @@ def test_a_changed_input_is_reported(name, clinic):
     for command in (["status"], ["finalize", "--draft"], ["translate"]):
         assert f"{name} has changed" in cli(*where, *command, "--lang", "es").stderr
     assert not srsadapt.status("es", workspace=clinic.workspace).changed_inputs
+
+
+def test_validate_takes_in_a_changed_terminology_and_no_changed_translations(clinic, tmp_path):
+    umls = write(tmp_path / "umls" / "MRCONSO.RRF", MRCONSO)
+    clinic.translate(terminologies=umls.parent)
+    translations = write(clinic.inputs / "translations.csv", "term,translation\nfever,calentura\n")
+    write(umls, MRCONSO.replace("digital", "de los dedos"))
+    assert len(srsadapt.status("es", workspace=clinic.workspace).changed_inputs) == 2
+    assert srsadapt.validate("es", workspace=clinic.workspace).status.changed_inputs == [str(translations)]
 
 
 def test_two_outside_files_of_one_name(clinic, tmp_path):

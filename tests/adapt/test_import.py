@@ -10,9 +10,9 @@ import pytest
 from support import Clinic, read_rows, snapshot, write_rows
 
 import srsadapt
-from srsadapt.adapt.review.letters import known_letters
 from srsadapt.adapt.review.wordings import wording_problem
 from srsadapt.languages import all_profiles, language, profile_of
+from srsadapt.tables.known_letters import known_letters
 
 WORDS = {
     "es": "náusea|acropaquía|úlcera|riñón|síndrome de Sjögren",
@@ -70,7 +70,10 @@ def test_the_known_letters_tell_a_languages_code_pages_apart(tag):
 @pytest.mark.parametrize("decision", ["", "accept"])
 @pytest.mark.parametrize(
     "typed",
-    ["ok", "Correcto.", "N/A", "2027-01-02 00:00:00", "02-ene", "3 de mayo", "42", "3,5", "1.2E+05", "жар", "-"],
+    [
+        *("ok", "Correcto.", "N/A", "2027-01-02 00:00:00", "02-ene", "3 de mayo", "42", "3,5", "1.2E+05", "жар", "-"),
+        *("sí, correcto", "ok correcto", "opción 2", "clear", "1 o 2", "no, es sofoco", "tos / tos seca"),
+    ],
 )
 def test_what_is_no_wording_is_refused_by_its_term(typed, decision, clinic):
     before = snapshot(clinic.curation / "decisions")
@@ -83,6 +86,10 @@ def test_what_is_no_wording_is_refused_by_its_term(typed, decision, clinic):
     ("lang", "wording"),
     [
         *(("es", text) for text in ("ano", "5-ASA", "β-bloqueante", "vitamina B12", "mareo", "3TC", "Rh-", "2,4-D")),
+        *(
+            ("es", text)
+            for text in ("VIH/SIDA", "tipo 2", "no fumador", "N,N-dimetiltriptamina", "marca de nacimiento")
+        ),
         *(("ru", text) for text in ("COVID-19", "IgA", "инфекция Helicobacter pylori")),
         *(("ja", text) for text in ("２型糖尿病", "シェーグレン症候群", "ビタミンB12・葉酸")),
         ("fa", "بی‌خوابی"),
@@ -141,6 +148,58 @@ def test_another_copy_of_a_sheet_withdraws_nothing(clinic):
     assert not clinic.take(blank).entries and clinic.outcome("flushing")[0] == "reviewed"
     clinic.decide({"flushing": "clear"})
     assert clinic.outcome("flushing")[0] == "pending"
+
+
+@pytest.mark.parametrize("cells", [{}, {"note": "a remark"}, {"decision": "exclude"}])
+def test_a_fresh_copy_of_a_long_sheet_withdraws_nothing(cells, tmp_path):
+    clinic = Clinic(tmp_path)
+    clinic.translate(datasets="starter", translators="none", terminologies="none")
+    rows = clinic.filled({})
+    clinic.take([row | {"decision": "brand"} for row in rows])
+    assert len(clinic.take([rows[0] | cells, *rows[1:]]).left_standing) >= len(rows) - 1
+    assert "pending" not in {term.status for term in clinic.terms().values()}
+
+
+def test_an_earlier_version_does_not_bring_back_an_emptied_answer(clinic):
+    rows = clinic.filled({})
+    earlier = version(rows, "1.csv", flushing="accept", redness="accept")
+    clinic.take(version(rows, "2.csv", redness="accept"))
+    assert len(clinic.take(earlier).overtaken) == 1 and clinic.outcome("flushing")[0] == "pending"
+
+
+def test_importing_again_changes_nothing_and_a_twin_is_pointed_out(clinic, caplog):
+    rows = clinic.filled({"flushing": "accept"})
+    clinic.take(rows)
+    before = snapshot(clinic.curation)
+    assert clinic.take(rows).already_in == 1 and snapshot(clinic.curation) == before
+    clinic.take(rows, "second")
+    assert "the very file that was imported as first" in caplog.text
+
+
+def test_a_pseudonym_hides_the_name(clinic):
+    path = write_rows("sheet.csv", clinic.filled({"flushing": "accept"}, reviewer="realname"))
+    srsadapt.import_review(path, "es", "pseudonym", ignore_name=True, workspace=clinic.workspace)
+    assert not any(b"realname" in data for name, data in snapshot(clinic.curation).items() if "exports" not in name)
+
+
+def test_what_was_typed_outside_the_reviewers_columns_outlives_the_next_sheet(clinic):
+    sheet = clinic.curation / "review.csv"
+    write_rows(sheet, [row | {"decision": "unsure", "mine": "a long thought"} for row in read_rows(sheet)])
+    clinic.take(sheet)
+    assert clinic.translate().sheet == sheet
+    assert any(b"a long thought" in data for data in snapshot(clinic.curation).values())
+
+
+@pytest.mark.parametrize(("lang", "word"), [("zh", "贫血"), ("ru", "СПИД"), ("cs", "Úžeh"), ("es", "náusea")])
+def test_a_filled_list_of_terms_is_right_or_refused(lang, word, tmp_path):
+    clinic = Clinic(tmp_path, lang=lang)
+    srsadapt.terms(lang, "terms.csv", datasets=clinic.pairs)
+    rows = [row | {"translation": word if row["term"] == "cough" else ""} for row in read_rows("terms.csv")]
+    for encoding in profile_of(language(lang)).code_pages:
+        clinic.translate(translators=f"file:{write_rows('filled.csv', rows, encoding=encoding)}", terminologies="none")
+        assert clinic.outcome("cough")[1].lower() == word.lower()
+    with pytest.raises(srsadapt.InputError, match="garbled"):
+        clinic.translate(translators=f"file:{write_rows('filled.csv', rows, encoding='ascii')}")
 
 
 def test_a_workbook_says_when_it_was_saved(clinic, tmp_path):

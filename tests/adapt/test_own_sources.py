@@ -92,4 +92,4 @@ def test_the_list_of_terms_goes_out_and_comes_back(name, tmp_path):
         srsadapt.terms("es", name, datasets=pairs)
     result = srsadapt.translate("es", datasets=pairs, translators=f"file:{name}", terminologies="none")
     assert [term.translation for term in result.terms] == ["fiebre", "tos"]
-    assert cli("terms", "--lang", "es").stdout.splitlines()[:2] == ["term,translation,cui,read_as,type", "fever,,,,"]
+    assert cli("terms", "--lang", "es").stdout.startswith("term,translation,cui,read_as,type,letters\nfever,,,,,")

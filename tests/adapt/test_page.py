@@ -176,13 +176,27 @@ def test_the_page_refuses_just_what_import_would(lang, laptop, tmp_path):
     clinic = Clinic(tmp_path, lang=lang)
     clinic.translate(translators="none", terminologies="none")
     doctor = Doctor(laptop, clinic.export("html"), "first")
-    typed = '?|ok|OK.|N/A|да|はい|12|2-Feb|x|fiebre|жар|熱|حمى|πυρετός|জ্বর|n‡usea|nÃ¡usea|5-ASA|IgA|"ok"|β-2|a?'.split(
-        "|"
-    )
+    typed = '?|ok|OK.|N/A|да|はい|12|2-Feb|x|fiebre|жар|熱|حمى|πυρετός|জ্বর|n‡usea|nÃ¡usea|5-ASA|IgA|"ok"|β-2|a?'
+    typed = [*typed.split("|"), "ok, correct", "option 2", "1 o 2", "no, fever", "tos / tos seca"]
     in_page = doctor.page.evaluate("texts => texts.map((text) => Boolean(wordingProblem(current, text)))", typed)
     assert in_page == [bool(wording_problem(text, language(lang))) for text in typed] and not all(in_page)
     doctor.type("ok\n")
     assert "looks like a decision" in doctor.sees("problem") and answers_in(doctor.save()) == {}
+
+
+def test_loading_two_saved_sheets_leaves_the_later(laptop, phone, page):
+    doctor, sheets = Doctor(laptop, page, "first"), []
+    for keys, note in (("1\n", "early"), ("4\n", "late")):
+        doctor.go_to("clubbing")
+        doctor.page.fill("#note", note)
+        doctor.page.focus("#wording")
+        doctor.type(keys)
+        sheets.append(doctor.save())
+    doctor = Doctor(phone, page)
+    for sheet in (*sheets, sheets[0]):
+        doctor.load(sheet)
+    (row,) = (row for row in read_rows(doctor.save()) if row["decision"])
+    assert (row["decision"], row["note"]) == ("exclude", "late")
 
 
 def test_the_sheet_that_was_saved_last_wins_in_any_order_of_import(laptop, page, clinic):

@@ -24,6 +24,16 @@ def test_a_label_stands_for_one_set_of_data(clinic):
     assert "+" not in clinic.finalize(brands="generic", force=True).version
 
 
+def test_a_new_label_keeps_the_earlier_release_with_its_edited_card(clinic):
+    clinic.settle()
+    clinic.finalize(version="1.0")
+    write(clinic.release / "README.md", "Our own words.\n")
+    with pytest.raises(srsadapt.InputError, match="Move it away, or give --force"):
+        clinic.finalize(version="2.0")
+    clinic.finalize(version="2.0", force=True)
+    assert (clinic.release / "earlier" / "1.0" / "README.md").read_text() == "Our own words.\n"
+
+
 @pytest.mark.parametrize("was_released", [True, False])
 @pytest.mark.parametrize("name", ["README.md", "ward.tsv", "SHA256SUMS"])
 def test_a_file_that_someone_wrote_or_edited_is_kept(name, was_released, clinic):

@@ -11,9 +11,9 @@ from srsadapt.adapt.review.answers import check_unchanged
 from srsadapt.adapt.review.errors import BadRow
 from srsadapt.adapt.review.exporting import NOTES_ARE_STORED, Sheet
 from srsadapt.adapt.review.history import take_back
-from srsadapt.adapt.review.intake import Imported, RowReader, take_in
-from srsadapt.adapt.review.letters import LetterCheck, known_letters
-from srsadapt.adapt.review.returned import BOOKKEEPING, ReturnedSheet
+from srsadapt.adapt.review.intake import Imported, take_in
+from srsadapt.adapt.review.letters import LetterCheck
+from srsadapt.adapt.review.returned import BOOKKEEPING, ReturnedSheet, RowReader
 from srsadapt.adapt.state import State
 from srsadapt.adapt.store.curation import Curation
 from srsadapt.adapt.store.exports import Exports, Offer
@@ -21,6 +21,7 @@ from srsadapt.adapt.store.journal import Answer, Import, Journal
 from srsadapt.errors import InputError
 from srsadapt.tables import Layout, Row, parse_numbers, unguard_formula
 from srsadapt.tables.forms import Form, form_format, form_writer
+from srsadapt.tables.known_letters import known_letters
 from srsadapt.text import fold, slug
 
 NATIVE_SCALE = (0, 10)
@@ -103,7 +104,7 @@ def export_ratings(
         form = Form("Ratings", _INSTRUCTIONS, _WIDTHS, _EDITABLE, rows, bookkeeping=("id", *BOOKKEEPING))
         name = f"rating-{slug(rater)}" if slug(rater) else "rating"
         wanted = Path(output).expanduser() if output else curation.folder / f"{name}.{format}"
-        path = exports.write_sheet(wanted, form_writer(form, wanted, format, separator), force=force)
+        path = exports.write_sheet(wanted, Role.RATER, form_writer(form, wanted, format, separator), force=force)
         return Sheet(path, list(offers))
 
 

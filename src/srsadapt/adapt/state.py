@@ -131,6 +131,7 @@ class State:
         self.journal = Journal(curation.folder / "decisions")
         findings, opinions = read_findings(curation), self.journal.opinions()
         self.lacks_suggestions = bool(findings.lack_suggestions)
+        self.has_restricted_names = findings.are_restricted
         self.terms: dict[str, TermState] = {}
         for term in self.sources.terms.values():
             finding = findings.by_term.get(term.id)
@@ -201,8 +202,9 @@ class State:
 
 def advice_without_suggestions(curation: Curation) -> str:
     return (
-        "This copy of the workspace lacks the terms' suggestions. Git does not keep those that may come from UMLS, "
-        f"whose licence forbids passing them on. Make them again with `srsadapt validate --lang {curation.lang.tag}`, "
+        "This copy of the workspace lacks the terms' suggestions. Git keeps none of a workspace in format 1, and none "
+        "that may come from UMLS, whose licence forbids passing them on. "
+        f"Make them again with `srsadapt validate --lang {curation.lang.tag}`, "
         "adding --terminology PATH for each terminology that is a file."
     )
 

@@ -10,11 +10,13 @@ from srsadapt.adapt.source_sets import choose_sources
 from srsadapt.adapt.store.curation import Curation
 from srsadapt.adapt.store.evidence import read_findings
 from srsadapt.adapt.store.project import Project
+from srsadapt.languages import language
 from srsadapt.pairs import PairSources
 from srsadapt.records import Record
 from srsadapt.tables.forms import Form, form_format, form_writer
+from srsadapt.tables.known_letters import known_letters
 
-_WIDTHS = {"term": 34, "translation": 34, "cui": 11, "read_as": 26, "type": 10}
+_WIDTHS = {"term": 34, "translation": 34, "cui": 11, "read_as": 26, "type": 10, "letters": 8}
 _INSTRUCTIONS = (
     "Write each English medical term's translation beside it, in its clinical sense. Rows may stay empty.",
     "Where the English is misspelt, read_as shows what was probably meant.",
@@ -34,11 +36,13 @@ class TermList(Record):
     """The English terms of a workspace. `to_frame()` has a row a term."""
 
     rows_field = "terms"
+    lang: str
     terms: list[TermToTranslate]
 
     def to_form(self) -> Form:
-        rows = [(term.term, "", term.cui, term.read_as, term.type) for term in self.terms]
-        return Form("Terms", _INSTRUCTIONS, _WIDTHS, {"translation": ()}, rows)
+        letters = known_letters(language(self.lang))
+        rows = [(term.term, "", term.cui, term.read_as, term.type, letters) for term in self.terms]
+        return Form("Terms", _INSTRUCTIONS, _WIDTHS, {"translation": ()}, rows, bookkeeping=("letters",))
 
 
 def terms(
@@ -74,7 +78,7 @@ def terms(
         rows.append(TermToTranslate(term.text, term.cui, evidence.read_as, evidence.type or term.type))
         if project.policy.brands is BrandPolicy.GENERIC and evidence.brand is IsBrand.YES and evidence.ingredient:
             rows.append(TermToTranslate(evidence.ingredient, term.cui, "", evidence.type))
-    listed = TermList(list(dict.fromkeys(rows)))
+    listed = TermList(curation.lang.tag, list(dict.fromkeys(rows)))
     if output:
         path = Path(output).expanduser()
         write = form_writer(listed.to_form(), path, form_format(path, None, ("csv", "xlsx")))

@@ -140,6 +140,7 @@ def _run(curation: Curation, options: RunOptions, *, call_translators: bool) -> 
                 continue  # the plan was made for a project that has changed since
             failures = run.carry_out()
             state = State(curation)
+            state.warn_of_changed_inputs()
             return Translation(summarise(state), write_review_sheet(state).path, failures)
 
 
@@ -174,13 +175,14 @@ class _FullRun:
     def __init__(self, curation: Curation, stored: Project | None, plan: Plan, call_translators: bool) -> None:
         self._curation, self._stored, self._plan = curation, stored, plan
         self._translators = plan.open_translators() if call_translators else {}
+        self._taken_in = plan.project if call_translators else replace(plan.project, translators=())
         self._terminologies = plan.open_terminologies()
         self._checker = Checker(plan.sources.terms.values(), self._terminologies, plan.corpora(), curation.lang)
 
     def carry_out(self) -> list[Failure]:
         curation, project = self._curation, self._plan.project
         if self._stored:
-            for path in changed_inputs(curation, project, self._plan.places):
+            for path in changed_inputs(curation, self._taken_in, self._plan.places):
                 log.warning("%s has changed since the last run, and is taken as it is now.", path)
         proposals = Proposals(curation)
         before = proposals.by_term(self._stored.translators if self._stored else ())
@@ -191,7 +193,7 @@ class _FullRun:
         now = proposals.by_term(project.translators)
         newly_proposed = {term_id for term_id in now.keys() | before.keys() if now.get(term_id) != before.get(term_id)}
         self._store(self._checker.findings(now), newly_proposed)
-        write_inputs(curation, project, self._plan.places)
+        write_inputs(curation, project, self._plan.places, read=self._taken_in)
         are_defaults = set(project.terminologies) <= set(project.defaults)
         terminology_failures = [
             Failure(label, problem, _OTHER_TERMINOLOGIES, are_defaults)

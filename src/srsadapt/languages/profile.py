@@ -23,7 +23,7 @@ class AnswerWords(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     unsure: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     brand: tuple[str, ...] = ()
-    nothing: tuple[str, ...] = ()  # fills a cell that should have stayed empty: "N/A", "none"
+    nothing: tuple[str, ...] = ()  # a remark where a wording belongs: "N/A", "none", "see note"
 
 
 class ServiceTags(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

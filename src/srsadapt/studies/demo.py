@@ -23,7 +23,7 @@ from srsadapt.training.run import train
 
 _LANG = "es"
 _REVIEWER = "starter sheet (model-labelled)"
-_TRANSLATOR = "file:./starter/translations-es.tsv"
+_TRANSLATOR = "starter/translations-es.tsv"  # workspace format 1 has its whole path
 _EPOCHS = (150, 10)
 
 
@@ -98,7 +98,8 @@ def _claim(curation: Curation, inputs: dict[Path, bytes], results: list[Path], f
     """A report or a model that srsadapt made for the user is no demo's, so those are claimed as the demo's own."""
     if curation.exists():
         project = curation.project()
-        if project.translators != (_TRANSLATOR,) or list(project.sets) != ["starter"]:
+        is_demos = [Path(name).match(f"*{_TRANSLATOR}") for name in project.translators] == [True]
+        if not is_demos or list(project.sets) != ["starter"]:
             raise InputError(f"{curation.workspace} holds a translation of your own. Give the demo another folder.")
     differing = [path for path, content in inputs.items() if path.is_file() and path.read_bytes() != content]
     # A release with no demo's workspace beside it was made from someone's own.

@@ -7,6 +7,7 @@ from pathlib import Path
 from srsadapt import files
 from srsadapt.errors import InputError
 from srsadapt.languages import Language, profile_of
+from srsadapt.tables.known_letters import showing_known_letters
 
 _BLOCK_BYTES = 1 << 20
 _LONGEST_LINE = 4 * _BLOCK_BYTES
@@ -23,9 +24,13 @@ def code_pages_of(lang: Language | None) -> Sequence[str]:
     return (lang and profile_of(lang).code_pages) or _USUAL_CODE_PAGES
 
 
-def encoding_of(data: bytes, name: object, code_pages: Sequence[str]) -> str:
+def encoding_of(data: bytes, name: object, lang: Language | None) -> str:
+    """`lang` narrows the choice, since a few words in a table of English are too little to tell by."""
     import chardet
 
+    code_pages = code_pages_of(lang)
+    if lang:
+        code_pages = showing_known_letters(data, lang, code_pages) or code_pages
     candidates = [*_UNICODE, *code_pages]
     found = chardet.detect(
         data, max_bytes=len(data) or 1, include_encodings=candidates, no_match_encoding=code_pages[0]
@@ -40,8 +45,7 @@ def is_unicode(encoding: str) -> bool:
 
 
 def decode(data: bytes, name: object, lang: Language | None = None, *, encoding: str | None = None) -> str:
-    """`lang` narrows the choice, since a few words in a table of English are too little to tell by."""
-    encoding = encoding or encoding_of(data, name, code_pages_of(lang))
+    encoding = encoding or encoding_of(data, name, lang)
     _refuse_damaged_utf8(data, name, encoding)
     try:
         return data.decode(encoding)
@@ -72,7 +76,7 @@ def text_blocks(path: Path, lang: Language | None = None) -> Iterator[tuple[str,
         while data := file.read(_BLOCK_BYTES) + file.readline(_LONGEST_LINE):
             # The encoding is told from the first block that is not plain ASCII, which every candidate reads alike.
             if not decoder and (not data.isascii() or b"\0" in data):
-                encoding = encoding_of(data, path, code_pages_of(lang))
+                encoding = encoding_of(data, path, lang)
                 _refuse_damaged_utf8(data, path, encoding)
                 decoder = codecs.getincrementaldecoder(encoding)()
             try:

@@ -40,6 +40,12 @@ def read_stored(path: Path, columns: Sequence[str], *, may_be_torn: bool = False
         rows = list(csv.reader(io.StringIO(text, newline=""), delimiter="\t"))
     except (UnicodeDecodeError, csv.Error) as error:
         raise InputError(f"{path} is damaged ({error}). {advice}") from error
+    conflict = next((line for line, row in enumerate(rows, 1) if len(row) == 1 and row[0].startswith("<<<<<<< ")), 0)
+    if conflict:
+        raise InputError(
+            f"{path}:{conflict}: git left a merge conflict here. If both sides ran `translate`, keep either "
+            "(`git checkout --ours FILE`) and run it again. In a file of decisions or ratings, keep the lines of both."
+        )
     header = list(columns)
     if rows[:1] != [header]:
         raise InputError(f"{path}:1: expected the columns {', '.join(columns)}. {advice}")

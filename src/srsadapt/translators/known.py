@@ -8,10 +8,11 @@ from typing import NamedTuple
 from srsadapt.errors import InputError
 from srsadapt.languages import Language
 from srsadapt.tables import Layout, read_table, unguard_formula
+from srsadapt.tables.known_letters import SAVE_AGAIN, have_survived
 from srsadapt.text import fold
 from srsadapt.translators.model import Request
 
-_LAYOUT = Layout("translation file", required=("term", "translation"), optional=("cui",))
+_LAYOUT = Layout("translation file", required=("term", "translation"), optional=("cui", "letters"))
 _ANY_CUI = "any"
 
 
@@ -55,6 +56,11 @@ def from_file(path: str, lang: Language) -> KnownTranslations:
     rows = read_table(Path(path), _LAYOUT, lang=lang)
     if not rows:
         raise InputError(f"{path} has a header and no translations below it.")
+    if not all(have_survived(row["letters"]) for row in rows if row["letters"]):
+        raise InputError(
+            f'{path} may be garbled, as the known letters in its column "letters" have changed. Check the '
+            f"translations, delete that column, and {SAVE_AGAIN}."
+        )
     return KnownTranslations(
         KnownTranslation(row["cui"].upper(), unguard_formula(row["term"]), unguard_formula(row["translation"]))
         for row in rows

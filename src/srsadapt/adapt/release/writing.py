@@ -46,8 +46,8 @@ def write_release(curation: Curation, folder: Path, manifest: Manifest, data: di
     for name in [*data, _CHECKSUMS, *dropped]:
         ours = {earlier_sums.get(name), _sha256(contents.get(name, "")), *noted}
         outputs.claim_by_digest(folder / name, ours, outputs.Output.RELEASE, force=force)
-    if earlier and earlier.version != manifest.version and not force:
-        _keep_labelled(folder, earlier)
+    if earlier and _parts(earlier.version)[0] != _parts(manifest.version)[0]:
+        _keep_labelled(folder, earlier, force=force)
 
     for leftover in folder.rglob(".partial-*"):
         leftover.unlink()
@@ -59,15 +59,15 @@ def write_release(curation: Curation, folder: Path, manifest: Manifest, data: di
     notes.unlink()
 
 
-def _keep_labelled(folder: Path, earlier: Manifest) -> None:
-    """A labelled release that a newer label follows is copied aside first, its manifest last."""
+def _keep_labelled(folder: Path, earlier: Manifest, *, force: bool) -> None:
+    """A labelled release that loses its place is copied aside first, edits and all, its manifest last."""
     label, _ = _parts(earlier.version)
     archive = _archive(folder, label)
     archived = read_manifest(archive)
-    if not label or (archived and archived.version == earlier.version):
+    if not label:
         return
-    if archived:
-        raise outputs.refusal(archive / MANIFEST_NAME, outputs.Output.RELEASE)
+    if archived and archived.version != earlier.version and not force:
+        raise _label_taken(archive, label)
     names = [name for name in (*earlier.sha256, _CHECKSUMS, MANIFEST_NAME) if _lies_in(folder, name)]
     files.write_together({archive / name: (folder / name).read_bytes() for name in names})
     log.info("Version %s is kept in %s.", label, archive)

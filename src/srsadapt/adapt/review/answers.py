@@ -5,12 +5,13 @@ from functools import cache
 
 from srsadapt.adapt.domain import Verdict
 from srsadapt.adapt.review.errors import BadRow
-from srsadapt.adapt.review.letters import SAVE_AGAIN, is_damaged_copy
+from srsadapt.adapt.review.letters import is_damaged_copy
 from srsadapt.adapt.review.wordings import unquoted, wording_problem
 from srsadapt.adapt.store.exports import Offer
 from srsadapt.adapt.store.journal import Answer
 from srsadapt.languages import AnswerWords, Language, all_profiles, language, profile_of
 from srsadapt.tables import Row, unguard_formula
+from srsadapt.tables.known_letters import SAVE_AGAIN
 from srsadapt.text import fold, match_key, unaccent
 
 

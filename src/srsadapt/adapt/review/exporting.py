@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from srsadapt import files
-from srsadapt.adapt.review.letters import known_letters
+from srsadapt.adapt.domain import Role
 from srsadapt.adapt.review.returned import BOOKKEEPING
 from srsadapt.adapt.review.rows import Scope, SheetRow, sheet_rows
 from srsadapt.adapt.state import State
@@ -14,8 +14,10 @@ from srsadapt.adapt.store.curation import Curation
 from srsadapt.adapt.store.exports import Exports
 from srsadapt.adapt.store.journal import person_name
 from srsadapt.errors import one_of
+from srsadapt.progress import log
 from srsadapt.records import Record
 from srsadapt.tables.forms import Form, form_format, form_writer
+from srsadapt.tables.known_letters import known_letters
 from srsadapt.text import slug
 
 _WIDTHS = {
@@ -140,10 +142,12 @@ def write_review_sheet(
 
         write = partial(write_page, rows, bookkeeping, curation.lang, NOTES_ARE_STORED)
         # The answers typed into a page live in the browser, so the file cannot show whether there are any.
-        path = exports.write_sheet(wanted, write, replaceable=False, force=force)
+        path = exports.write_sheet(wanted, Role.REVIEWER, write, replaceable=False, force=force)
     else:
         form = _form(rows, bookkeeping)
-        path = exports.write_sheet(wanted, form_writer(form, wanted, format, separator), force=force)
+        path = exports.write_sheet(wanted, Role.REVIEWER, form_writer(form, wanted, format, separator), force=force)
+    if output and state.has_restricted_names:
+        log.warning("%s may list UMLS names, which its licence forbids passing on. Keep it out of git.", path)
     return Sheet(path, [row.id for row in rows])
 
 

@@ -1,14 +1,15 @@
 """`review import`: a review sheet's rows, each read against the words that it offered."""
 
 from functools import cached_property
+from itertools import product
 
 from srsadapt import files
 from srsadapt.adapt.domain import Role, Verdict
 from srsadapt.adapt.review.answers import check_unchanged, is_unchanged, read_answer
 from srsadapt.adapt.review.errors import BadRow
-from srsadapt.adapt.review.intake import Imported, RowReader, take_in
+from srsadapt.adapt.review.intake import Imported, take_in
 from srsadapt.adapt.review.letters import LetterCheck, is_damaged_copy
-from srsadapt.adapt.review.returned import BOOKKEEPING, ReturnedSheet
+from srsadapt.adapt.review.returned import BOOKKEEPING, ReturnedSheet, RowReader
 from srsadapt.adapt.review.rows import Scope, sheet_rows
 from srsadapt.adapt.review.wordings import wording_problem
 from srsadapt.adapt.state import State
@@ -106,12 +107,22 @@ class _ReviewReader:
         return bool(telling) and all(is_unchanged(cell, proposal) for cell, proposal in telling)
 
     def _vouched_for(self, stamp: Stamp) -> dict[str, Offer]:
-        """The offers of a sheet from another copy of the workspace, if its stamp shows that no cell has changed."""
+        """The offers of a sheet from another copy of the workspace, if its stamp shows what they were.
+
+        They are the sheet's own cells if none has changed, and else perhaps those of a sheet that this copy makes.
+        """
         rows = [
             row for row in self._sheet.rows if row["id"] in self._state.terms and Stamp.parse(row["stamp"]) == stamp
         ]
         shown = {row["id"]: self._as_shown(row) for row in rows}
-        return shown if stamp.is_of(shown) else {}
+        if stamp.is_of(shown):
+            return shown
+        for scope, blind in product((Scope.PENDING, Scope.ALL), (False, True)):
+            offers = {row.id: row.offer for row in sheet_rows(self._state, scope, blind=blind)}
+            on_sheet = {term_id: offer for term_id, offer in offers.items() if term_id in shown}
+            if stamp.is_of(offers) or stamp.is_of(on_sheet):
+                return on_sheet
+        return {}
 
     def _offer_made_elsewhere(self, row: Row) -> Offer:
         """Its cells cannot be trusted, so the wording that is picked must be one that this workspace knows."""

@@ -1,52 +1,26 @@
-"""Whether a sheet's letters came back as they were typed.
-
-A spreadsheet that saves CSV in a code page leaves no word of which. So each row carries some known letters of its
-language. They tell the code page, and if they come back changed, what was typed beside them is not trusted.
-"""
+"""Whether a sheet's letters came back as they were typed."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 
 from anyascii import anyascii
 
-from srsadapt import files
 from srsadapt.adapt.review.alphabet import is_in_alphabet
 from srsadapt.adapt.review.errors import BadRow
-from srsadapt.languages import Language, profile_of
+from srsadapt.languages import Language
 from srsadapt.tables import Row
 from srsadapt.tables.encoding import code_pages_of, encoding_of, is_unicode
+from srsadapt.tables.known_letters import SAVE_AGAIN, have_survived
 from srsadapt.tables.reading import is_workbook
 from srsadapt.text import clean
-
-SAVE_AGAIN = "save the sheet as .xlsx or CSV UTF-8"
-_KNOWN_LETTERS = 8
-
-
-def known_letters(lang: Language) -> str:
-    """The cell that each row carries. Its digest lets any later version check it, whatever the profile then says."""
-    profile = profile_of(lang)
-    letters = [letter for letter in profile.letters or lang.own_name if not letter.isascii() and letter.isalpha()]
-    for code_page in profile.code_pages:
-        letters = [letter for letter in letters if letter.encode(code_page, "ignore")]
-    sample = "".join(letters[-_KNOWN_LETTERS:]) or "é"
-    return f"{sample}/{_digest(sample)}"
-
-
-@lru_cache(maxsize=16)  # every row of a sheet has the same
-def _digest(sample: str) -> str:
-    return files.digest(sample, length=4)
 
 
 def sheet_encoding(data: bytes, path: Path, lang: Language) -> str:
     """A workbook is in Unicode as surely as a file that is marked so."""
     if is_workbook(data):
         return "utf-8-sig"
-    known = known_letters(lang)
-    code_pages = code_pages_of(lang)
-    showing_them = [page for page in code_pages if known.encode(page, "xmlcharrefreplace") in data]
-    return encoding_of(data, path, showing_them or code_pages)
+    return encoding_of(data, path, lang)
 
 
 def is_damaged_copy(cell: str, exported: str) -> bool:
@@ -128,9 +102,8 @@ class LetterCheck:
 
 
 def _changed_letters(cell: str, text: str, *, is_note: bool) -> str:
-    sample, _, digest = cell.rpartition("/")
     # A wording may have lost its accents without a trace. A note of plain English has lost nothing.
     is_safe = not text or (is_note and text.isascii() and "?" not in text)
-    if is_safe or _digest(sample) == digest:
+    if is_safe or have_survived(cell):
         return ""
     return "may be garbled, as this row's known letters did not survive saving"

@@ -5,13 +5,16 @@ import hashlib
 import io
 import re
 import zipfile
+from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 from srsadapt import files
+from srsadapt.adapt.domain import Verdict
 from srsadapt.adapt.review.errors import BadRow
 from srsadapt.adapt.review.letters import sheet_encoding
 from srsadapt.adapt.store.exports import Stamp
-from srsadapt.adapt.store.journal import person_name, timestamp
+from srsadapt.adapt.store.journal import Answer, Entry, person_name, timestamp
 from srsadapt.adapt.store.sheet_log import Saved
 from srsadapt.errors import InputError, RowErrors
 from srsadapt.languages import Language
@@ -25,6 +28,26 @@ _PROPERTIES = "docProps/core.xml"
 _WORKBOOK_SAVED = re.compile(rb"<dcterms:modified[^>]*>([^<]+)<")
 
 
+class RowReader(NamedTuple):
+    """What differs between a review sheet and a rating sheet. Both functions may raise BadRow."""
+
+    subject: Callable[[Row], str]  # the term or the pair, in words
+    answer: Callable[[Row], Answer | None]
+
+
+class ReadRow(NamedTuple):
+    cells: Row
+    entry: Entry  # a note with no words, if the row is empty
+
+    @property
+    def is_filled(self) -> bool:
+        return self.is_answered or bool(self.entry.note)
+
+    @property
+    def is_answered(self) -> bool:
+        return self.entry.verdict is not Verdict.NOTE
+
+
 class ReturnedSheet:
     def __init__(self, path: files.PathLike, layout: Layout, lang: Language) -> None:
         self.path, self._lang = files.existing_file(path), lang
@@ -34,11 +57,36 @@ class ReturnedSheet:
                 f'{path} is the review page, which holds no answers. Import the file that its "Save" button gives.'
             )
         self.sha256 = hashlib.sha256(self.data).hexdigest()
+        self.content = self.sha256[:16]
         self.encoding = sheet_encoding(self.data, self.path, lang)
         try:
             self.rows = read_table(self.path, layout, data=self.data, encoding=self.encoding)
         except RowErrors as error:
             raise RowErrors(error.problems, "Nothing was imported.") from None
+
+    def read_rows(self, reader: RowReader, blank: Entry) -> dict[str, ReadRow]:
+        """By id. Every problem is listed, each with its term. `blank` says who imports, and when."""
+        rows: dict[str, ReadRow] = {}
+        problems = []
+        for cells in self.rows:
+            subject = cells["term"]
+            try:
+                stamp = self.stamp_of(cells)
+                subject = reader.subject(cells)
+                answer = reader.answer(cells) or Answer(Verdict.NOTE)
+                exported = stamp.time if stamp else blank.exported
+                entry = blank._replace(id=cells["id"].lower(), subject=subject, exported=exported, **answer._asdict())
+                row, twin = ReadRow(cells, entry), rows.get(entry.id)
+                if not (twin and twin.is_filled):
+                    rows[entry.id] = row
+                elif row.is_filled and twin.entry.answer != entry.answer:
+                    raise BadRow(f"row {twin.cells.line} gives another answer for the same id. Keep one")
+            except BadRow as error:
+                where = f"{self.path}:{cells.line}:"
+                problems.append(f"{where} {subject}: {error}." if subject else f"{where} {error}.")
+        if problems:
+            raise RowErrors(problems, "Nothing was imported.")
+        return rows
 
     def stamp_of(self, row: Row) -> Stamp | None:
         stamp = Stamp.parse(row["stamp"])
@@ -63,16 +111,13 @@ class ReturnedSheet:
             )
         return person_name(*names.values()) if names else ""
 
-    def saved(self) -> tuple[Saved, bool]:
-        """When it was saved, and whether it says so itself, as the page's sheets and workbooks do."""
+    def saved(self) -> Saved:
         now = datetime.datetime.now(datetime.UTC)
         file_time = timestamp(min(datetime.datetime.fromtimestamp(self.path.stat().st_mtime, datetime.UTC), now))
         stated = self._stated_time()
-        if not stated:
-            return Saved(file_time, file_time), False
         # The reviewer's clock may be wrong, but the sheet was saved after it was made, and before it came here.
         made = max((stamp.time for stamp in self.stamps()), default="")
-        return Saved(max(made, min(stated, file_time)), file_time), True
+        return Saved(max(made, min(stated or file_time, file_time)), file_time, is_stated=bool(stated))
 
     def _stated_time(self) -> str:
         with suppress(ValueError, OverflowError):

@@ -40,6 +40,7 @@ def wording_rules(lang: Language) -> list[Rule]:
         Rule(r"^\P{L}*$", f"has no letter in it, so it is a number, a date or a sign. {_IF_MEANT}"),
         Rule(_date_or_number(lang), f"looks like a date or a number. {_IF_MEANT}", ignores_case=True),
         Rule(_answer_words(lang), f"looks like a decision, not a translation. {_IF_MEANT}", ignores_case=True),
+        Rule(r"^[12] \S{1,5} [12]$| / |;", f"looks like two answers. Give one, and the other as a note. {_IF_MEANT}"),
         Rule(r"^[A-Za-z]$", f"is a single letter. {_IF_MEANT}"),
         Rule(MISREAD_ACCENT, f"has garbled letters. {_IF_MEANT}"),
         Rule(foreign_character(lang), f"is garbled, or has a character that {lang.name} does not. {_IF_MEANT}"),
@@ -76,10 +77,15 @@ def _compiled_rules(lang: Language) -> list[tuple[Rule, regex.Pattern[str]]]:
 
 def _answer_words(lang: Language) -> str:
     """Only English's and the sheet's own: Czech "ano" is yes, and Spanish "ano" is anatomy."""
-    words: list[str] = []
+    verdicts: list[str] = []
+    words = ["clear", "1", "2"]
     for answers in (profile_of(language("en")).answers, profile_of(lang).answers):
-        words += [*answers.accept, *answers.reject, *answers.unsure, *answers.exclude, *answers.brand, *answers.nothing]
-    return rf"^[\s\p{{P}}]*{_any_of(words)}[\s\p{{P}}\p{{So}}\ufe0f]*$"
+        verdicts += [*answers.accept, *answers.reject, *answers.unsure]
+        words += [*answers.exclude, *answers.brand, *answers.nothing]
+    word, gap = _any_of([*verdicts, *words]), r"[\s\p{P}]"
+    nothing_else = rf"{gap}*{word}(?:{gap}+{word}){{0,3}}[\s\p{{P}}\p{{So}}\ufe0f]*$"  # "ok, correct"; "option 2"
+    with_a_remark = rf"{_any_of(verdicts)}(?:[,:] |[，：、])"  # "no, it is a headache"
+    return f"^(?:{nothing_else}|{with_a_remark})"
 
 
 def _date_or_number(lang: Language) -> str:

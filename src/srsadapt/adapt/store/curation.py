@@ -30,7 +30,7 @@ _GIT_FILES = {
         "proposals.tsv merge=union",
         "decisions/*.tsv merge=union",
         "ratings/*.tsv merge=union",
-        "sheets/*.tsv merge=union",
+        "sheets/*/*.tsv merge=union",
     ),
 }
 

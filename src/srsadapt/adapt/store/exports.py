@@ -1,5 +1,6 @@
 """What each exported sheet offered, so that an answer can be tied to the words that the clinician saw."""
 
+import hashlib
 import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from srsadapt import files
-from srsadapt.adapt.domain import Verdict
+from srsadapt.adapt.domain import Role, Verdict
 from srsadapt.adapt.store.curation import Curation
 from srsadapt.errors import InputError
 from srsadapt.progress import log
@@ -74,8 +75,10 @@ class Exports:
         """Whether these bytes are a sheet just as it was exported."""
         return (self._folder / "blank" / sha256).exists()
 
-    def mark_imported(self, sha256: str) -> None:
-        """Note that a file with these bytes holds no work that the workspace lacks."""
+    def mark_imported(self, path: Path, data: bytes) -> None:
+        """Let a new sheet replace this file. A copy is kept, for whatever was typed outside the reviewer's columns."""
+        sha256 = hashlib.sha256(data).hexdigest()
+        files.write_atomically(self._folder / "returned" / f"{sha256[:16]}{path.suffix}", data)
         files.write_atomically(self._folder / "imported" / sha256, b"")
 
     def forget_imports(self) -> None:
@@ -83,27 +86,35 @@ class Exports:
         shutil.rmtree(self._folder / "imported", ignore_errors=True)
 
     def write_sheet(
-        self, wanted: Path, write: Callable[[Path], None], *, replaceable: bool = True, force: bool = False
+        self,
+        wanted: Path,
+        reader: Role,
+        write: Callable[[Path], None],
+        *,
+        replaceable: bool = True,
+        force: bool = False,
     ) -> Path:
         """Write a sheet at `wanted`, or beside it if the file there may hold work that is not yet imported."""
         if wanted.is_dir():
             raise InputError(f"{wanted} is a folder. Give the sheet a file name.")
-        path = wanted if force else next(filter(self._is_free, _numbered(wanted)))
+        path = wanted if force else next(path for path in _numbered(wanted) if self._is_free(path, reader))
         with files.atomic_path(path) as partial:
             write(partial)
             if replaceable:
-                files.write_atomically(self._folder / "blank" / files.sha256(partial), b"")
+                files.write_atomically(self._folder / "blank" / files.sha256(partial), reader)
         if path != wanted:
             log.warning("%s may hold work that is not imported yet, so it is kept. The new sheet is %s.", wanted, path)
         return path
 
-    def _is_free(self, path: Path) -> bool:
+    def _is_free(self, path: Path, reader: Role) -> bool:
         if not path.exists():
             return True
         if not path.is_file():
             return False
         sha256 = files.sha256(path)
-        return not path.stat().st_size or self.is_untouched(sha256) or (self._folder / "imported" / sha256).exists()
+        if self.is_untouched(sha256):  # workspace format 1 did not note whom it was for
+            return (self._folder / "blank" / sha256).read_text("ascii") in (reader, "")
+        return not path.stat().st_size or (self._folder / "imported" / sha256).exists()
 
 
 def _numbered(path: Path) -> Iterator[Path]:

@@ -17,10 +17,11 @@ def read_inputs(curation: Curation) -> dict[str, str]:
     return {row[0]: row[1] for row in read_stored(curation.folder / "inputs.tsv", _COLUMNS)}
 
 
-def write_inputs(curation: Curation, project: Project, places: Places) -> None:
-    """What is on record of a file that this copy lacks stays."""
+def write_inputs(curation: Curation, project: Project, places: Places, *, read: Project) -> None:
+    """`read` has the sources that this run took in. What is on record of any other stays, as of a missing file."""
     earlier = read_inputs(curation)
-    rows = [(name, _content(places, name) or earlier.get(name, "")) for name in _inputs_of(curation, project)]
+    now = {name: _content(places, name) for name in _inputs_of(curation, read)}
+    rows = [(name, now.get(name) or earlier.get(name, "")) for name in _inputs_of(curation, project)]
     files.write_atomically(curation.folder / "inputs.tsv", to_tsv(_COLUMNS, rows))
 
 
@@ -47,8 +48,10 @@ def _inputs_of(curation: Curation, project: Project) -> list[str]:
 
 def _content(places: Places, name: str) -> str:
     path = Path(places.recall(name))
-    if places.is_missing(name) or not path.is_file():
+    if places.is_missing(name):
         return ""
+    if path.is_dir():
+        return f"{sum(inside.stat().st_size for inside in path.rglob('[!.]*') if inside.is_file())} bytes"
     if path.stat().st_size > _LARGEST_DIGESTED:
         return f"{path.stat().st_size} bytes"
     return outputs.text_digest(path)[:16]

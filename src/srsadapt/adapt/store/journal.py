@@ -2,15 +2,18 @@
 
 import datetime
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from srsadapt import files
 from srsadapt.adapt.domain import Role, Verdict
+from srsadapt.adapt.store.personal_tables import append_rows, personal_rows
+from srsadapt.adapt.store.sheet_log import ImportedSheet, Saved, log_sheet, read_sheets
 from srsadapt.errors import InputError
-from srsadapt.tables import delimited, read_stored, to_tsv
 from srsadapt.text import clean, slug
 
 _TIME = "%Y-%m-%dT%H:%M:%S.%fZ"
@@ -43,6 +46,10 @@ class Entry(NamedTuple):
         """Which export it answers. Rows that were made by hand have none."""
         return "" if self.exported == self.time else self.exported
 
+    @property
+    def key(self) -> str:
+        return files.digest(self.time, self.id)
+
 
 @dataclass(frozen=True)
 class Import:
@@ -59,29 +66,20 @@ def person_name(name: str) -> str:
     return clean(name)
 
 
+def voice_of(author: str, role: Role) -> str:
+    """Among whose answers the last word is sought. Adjudicators share one, so the latest ruling stands."""
+    return role if role is Role.ADJUDICATOR else f"{role} {author}"
+
+
 def timestamp(moment: datetime.datetime) -> str:
     """A time as journals write it, in UTC, so that times sort as texts."""
     return moment.astimezone(datetime.UTC).strftime(_TIME)
 
 
-def personal_rows(folder: Path, columns: Sequence[str]) -> Iterator[list[str]]:
-    """The rows of a folder that has a table a person."""
-    for path in sorted(folder.glob("[!.]*.tsv")):
-        yield from read_stored(path, columns)
-
-
-def append_rows(folder: Path, person: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """Add to a person's table, all or none: the file is replaced by its old bytes plus the new rows."""
-    path = folder / f"{slug(person)}.tsv"
-    old = path.read_bytes() if path.exists() else to_tsv(columns, []).encode()
-    if not old.endswith(b"\n"):
-        old += b"\n"
-    files.write_atomically(path, old + delimited(rows).encode())
-
-
 class Journal:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._sheet_log = folder.parent / "sheets" / folder.name
         entries = map(self._entry, personal_rows(folder, Entry._fields))
         self.entries = sorted(entries, key=lambda entry: entry.time)
         self._slugs = {person: slug(person) for person in {entry.person for entry in self.entries}}
@@ -104,17 +102,57 @@ class Journal:
     def live(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.verdict is not Verdict.UNDO and not self.is_undone(entry)]
 
-    def opinions(self) -> dict[str, list[Entry]]:
-        """For each id, every person's latest word in each role, oldest first. One that was withdrawn is gone."""
-        latest: dict[str, dict[tuple[str, Role], Entry]] = defaultdict(dict)
+    @cached_property
+    def sheets(self) -> list[ImportedSheet]:
+        """Those that still count. One that brought nothing new has no import to take back, so any undo lifts it."""
+        imports = {(self.author(entry), entry.time) for entry in self.entries}
+        last_undo = {self.author(entry): entry.time for entry in self.entries if entry.verdict is Verdict.UNDO}
+
+        def is_undone(sheet: ImportedSheet) -> bool:
+            author = slug(sheet.person)
+            if (author, sheet.time) in imports:
+                return (author, sheet.time) in self._undone
+            return sheet.time < last_undo.get(author, "")
+
+        return [sheet for sheet in read_sheets(self._sheet_log) if not is_undone(sheet)]
+
+    @cached_property
+    def _savings(self) -> dict[str, list[Saved]]:
+        """By the time of an import, and by the key of an entry that was said again."""
+        savings = defaultdict(list)
+        for sheet in self.sheets:
+            for name in (sheet.time, *sheet.repeats):
+                savings[name].append(sheet.saved)
+        return dict(savings)
+
+    def recency(self, entry: Entry, answered_exports: Collection[str]) -> tuple[str, ...]:
+        """That of the latest sheet that gave this answer. Empty for an answer from workspace format 1."""
+        savings = [*self._savings.get(entry.time, ()), *self._savings.get(entry.key, ())]
+        return max((saved.recency(entry.export, answered_exports) for saved in savings), default=())
+
+    def histories(self) -> dict[tuple[str, str], list[Entry]]:
+        """By id and voice, the answers in the order in which their sheets were saved, wherever they were imported."""
+        histories = defaultdict(list)
         for entry in self.live():
-            if entry.verdict is Verdict.NOTE:
-                continue
-            voice = (self.author(entry), entry.role)
-            latest[entry.id].pop(voice, None)
+            if entry.verdict is not Verdict.NOTE:
+                histories[entry.id, voice_of(self.author(entry), entry.role)].append(entry)
+        return {key: self._in_order(answers) for key, answers in histories.items()}
+
+    def _in_order(self, answers: list[Entry]) -> list[Entry]:
+        if len(answers) == 1:
+            return answers
+        exports = {entry.export for entry in answers}
+        return sorted(answers, key=lambda entry: self.recency(entry, exports))
+
+    def opinions(self) -> dict[str, list[Entry]]:
+        """For each id, every person's last word in each role, unless withdrawn. The latest ruling is last."""
+        latest: dict[str, dict[tuple[str, Role], Entry]] = defaultdict(dict)
+        for entry in chain.from_iterable(self.histories().values()):
+            speaker = (self.author(entry), entry.role)
+            latest[entry.id].pop(speaker, None)
             if entry.verdict is not Verdict.CLEAR:
-                latest[entry.id][voice] = entry
-        return {subject_id: list(voices.values()) for subject_id, voices in latest.items() if voices}
+                latest[entry.id][speaker] = entry
+        return {subject_id: list(speakers.values()) for subject_id, speakers in latest.items() if speakers}
 
     def imports(self) -> list[Import]:
         answers = (entry for entry in self.entries if entry.verdict is not Verdict.UNDO)
@@ -128,6 +166,11 @@ class Journal:
             last = datetime.datetime.fromisoformat(self.entries[-1].time)
             moment = max(moment, last + datetime.timedelta(microseconds=1))
         return timestamp(moment)
+
+    def record(self, sheet: ImportedSheet, entries: Sequence[Entry]) -> None:
+        """The sheet goes first, so that a kill leaves no answer without its time of saving."""
+        log_sheet(self._sheet_log, sheet)
+        self.append(entries)
 
     def append(self, entries: Sequence[Entry]) -> None:
         """Add one person's entries."""

@@ -1,47 +1,55 @@
-"""`sheets/`: for each import, whose sheet it said it was and when it was saved. One append-only file a person."""
+"""`sheets/`: when each imported sheet was saved. It decides which of a person's answers is their last word."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from srsadapt.adapt.domain import Verdict
-from srsadapt.adapt.store.curation import Curation
-from srsadapt.adapt.store.journal import Journal, append_rows, personal_rows
-from srsadapt.text import slug
+from srsadapt.adapt.store.personal_tables import append_rows, personal_rows
+
+_COLUMNS = ("time", "person", "signed", "content", "saved", "file_time", "stated", "repeats")
+_REPEATS_A_ROW = 1000  # a cell has a limit of size
 
 
 class Saved(NamedTuple):
-    """When a sheet was saved. Tuples compare in order, so the file's time breaks a tie."""
+    """When a sheet was saved."""
 
-    time: str  # by the sheet's own word, else by its file
+    time: str
     file_time: str
+    is_stated: bool  # whether `time` is the sheet's own word, as in the page's sheets and in workbooks
+
+    def recency(self, export: str, answered_exports: Collection[str]) -> tuple[str, str, str]:
+        """Sorts one person's sheets, the last word last.
+
+        Copying a file sets its time anew. So a sheet that has no other time counts as saved before any later export
+        was answered.
+        """
+        time = self.time
+        if export and not self.is_stated:
+            time = min([time, *(other for other in answered_exports if other > export)])
+        return time, export, self.file_time
 
 
 class ImportedSheet(NamedTuple):
     time: str  # of the import
     person: str
-    role: str
-    signed: str  # the name in the sheet, if it has one
-    export: str  # when the sheet was made; empty if by hand
-    saved: str
-    file_time: str
-
-    @property
-    def when_saved(self) -> Saved:
-        return Saved(self.saved, self.file_time)
+    signed: str  # a digest of the name in the sheet, if it has one, since `person` may be a pseudonym
+    content: str  # a digest of the file
+    saved: Saved
+    repeats: Sequence[str] = ()  # the keys of earlier entries that it says again, and so makes as recent as itself
 
 
-def imported_sheets(curation: Curation, journal: Journal) -> list[ImportedSheet]:
-    """Those that still count. A sheet that brought nothing new has no import to take back, so any undo lifts it."""
-    imports = {(slug(found.person), found.id): found for found in journal.imports()}
-    last_undo = {journal.author(entry): entry.time for entry in journal.entries if entry.verdict is Verdict.UNDO}
+def read_sheets(folder: Path) -> list[ImportedSheet]:
+    """A sheet with many repeats comes in several parts."""
     sheets = []
-    for sheet in map(ImportedSheet._make, personal_rows(curation.folder / "sheets", ImportedSheet._fields)):
-        found = imports.get((slug(sheet.person), sheet.time))
-        is_undone = found.undone if found else sheet.time < last_undo.get(slug(sheet.person), "")
-        if not is_undone:
-            sheets.append(sheet)
+    for time, person, signed, content, saved, file_time, stated, repeats in personal_rows(folder, _COLUMNS):
+        when = Saved(saved, file_time, is_stated=bool(stated))
+        sheets.append(ImportedSheet(time, person, signed, content, when, repeats.split()))
     return sheets
 
 
-def log_sheets(curation: Curation, person: str, sheets: Iterable[ImportedSheet]) -> None:
-    append_rows(curation.folder / "sheets", person, ImportedSheet._fields, list(sheets))
+def log_sheet(folder: Path, sheet: ImportedSheet) -> None:
+    stated = "yes" if sheet.saved.is_stated else ""
+    cells = (sheet.time, sheet.person, sheet.signed, sheet.content, sheet.saved.time, sheet.saved.file_time, stated)
+    starts = range(0, len(sheet.repeats) or 1, _REPEATS_A_ROW)
+    rows = [(*cells, " ".join(sheet.repeats[start : start + _REPEATS_A_ROW])) for start in starts]
+    append_rows(folder, sheet.person, _COLUMNS, rows)

@@ -7,7 +7,7 @@ const $ = (id) => document.getElementById(id);
 
 // `draft` is what stands in the wording's field, unconfirmed. `wasAnswered` tells import a withdrawn answer from one
 // that was never given here.
-const NO_ANSWER = { decision: "", correction: "", note: "", draft: null, wasAnswered: false, time: 0 };
+const NO_ANSWER = { decision: "", correction: "", note: "", draft: null, wasAnswered: false, time: 0, noteTime: 0 };
 const UNDO_STEPS = 200;
 
 let reviewer = "";
@@ -65,7 +65,7 @@ function store(term, changes) {
 function record(description, changes) {
   const before = changes.map(([term]) => [term.id, answerOf(term)]);
   writeOwn("steps", [...readOwn("steps", []), { description, before }].slice(-UNDO_STEPS));
-  for (const [term, fields] of changes) store(term, { ...fields, draft: null, time: Date.now() });
+  for (const [term, fields] of changes) store(term, { time: Date.now(), ...fields, draft: null });
 }
 
 const lastStep = () => readOwn("steps", []).at(-1);

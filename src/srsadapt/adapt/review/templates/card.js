@@ -142,4 +142,4 @@ $("wording").oninput = () => {
   $("problem").textContent = "";
   showButtons(current);
 };
-$("note").oninput = () => store(current, { note: $("note").value });
+$("note").oninput = () => store(current, { note: $("note").value, noteTime: Date.now() });

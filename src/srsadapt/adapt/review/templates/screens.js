@@ -232,6 +232,7 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     if (!event.repeat) onEnter(event); // a held key must not accept terms unread
   } else if (shownScreen === "card" && isAtRest && !event.altKey && ["ArrowLeft", "ArrowRight"].includes(event.key)) {
+    event.preventDefault(); // it would move the caret in the next term's wording
     move(event.key === "ArrowLeft" ? -1 : 1);
   } else if (shownScreen === "card" && !isInField && /^(\S|Dead)$/u.test(event.key)) {
     $("wording").focus(); // the letter then lands in it

@@ -58,8 +58,8 @@ function takeSheetRows(rows) {
   const changes = [];
   for (const { term, decision, correction, note, answered } of rows) {
     const here = answerOf(term);
-    if (note && !here.note) store(term, { note });
-    if ((answered || decision || correction) && here.time < saved) changes.push([term, { decision, correction, wasAnswered: true }]);
+    if (note && (!here.note || here.noteTime < saved)) store(term, { note, noteTime: saved });
+    if ((answered || decision || correction) && here.time < saved) changes.push([term, { decision, correction, wasAnswered: true, time: saved }]);
   }
   const count = rows.filter(isAnswer).length;
   const description = `Loaded the sheet, with ${counted(count, "answer")}.`;
