@@ -56,6 +56,8 @@ def adapting():
     yield settings_table(project.Policy)
     yield "`[sets.NAME]`"
     yield settings_table(project.SetInfo)
+    yield "`[release]`. See [Publishing](publishing.md)."
+    yield settings_table(project.Publication)
 
 
 def corpora():

@@ -57,7 +57,7 @@ def test_quotes_in_an_unquoted_tab_separated_file_are_text():
     [
         ("", "is empty"),
         ("term1,term2,score\n", "no pairs"),
-        ("heart attack chest pain 3\n", "no header row.*term1, term2, score"),
+        ("heart attack chest pain 3\n", "the terms could be.*term1, term2, score, split by tabs"),
         ("term1,term2,score\na,b,3,5\n", "p.csv:2: more cells"),
         ("term1,term2,score\na,b,NaN\n,c,1\n", r"(?s)p.csv:2: score.*p.csv:3: term1 is empty"),
         ("a,b,high\nc,d,2\n", "p.csv:1: score"),

@@ -12,7 +12,10 @@ Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Format = Annotated[Literal["table", "markdown", "csv", "latex"], typer.Option(help="How to print the tables.")]
 Seed = Annotated[int, typer.Option(min=0, help="For the random choices.")]
 Datasets = Annotated[
-    list[str] | None, typer.Option("--dataset", metavar="NAME|FILE", help="A pair set. Repeat for more.")
+    list[str] | None,
+    typer.Option(
+        "--dataset", metavar="NAME|FILE", help="A pair set; FILE,score=COLUMN names its score. Repeat for more."
+    ),
 ]
 Terminologies = Annotated[
     list[str] | None,

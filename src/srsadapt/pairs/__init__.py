@@ -4,6 +4,7 @@ from srsadapt.pairs.listing import DatasetList, list_datasets
 from srsadapt.pairs.loading import DEFAULT_SETS, PairSource, PairSources, listed_sources, load_all, load_pairs
 from srsadapt.pairs.model import Edition, Pair, PairSet, Side
 from srsadapt.pairs.originals import english_sides
+from srsadapt.pairs.published import PairFileSpec
 from srsadapt.pairs.releases import choose_sets, workspace_language
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "DatasetList",
     "Edition",
     "Pair",
+    "PairFileSpec",
     "PairSet",
     "PairSource",
     "PairSources",

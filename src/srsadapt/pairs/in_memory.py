@@ -5,12 +5,15 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
 from srsadapt.errors import InputError
+from srsadapt.pairs.columns import ROLES, AmbiguousColumnsError, assign_roles, columns_of
 from srsadapt.pairs.model import Pair
 from srsadapt.pairs.pair_file import LAYOUT, pairs_from_rows
+from srsadapt.pairs.published import known_places
 from srsadapt.tables import Row
 from srsadapt.text import clean
 
 _SOURCE = "pairs"  # in messages, before the row's number
+_ROWS_SAMPLED = 100
 
 
 class Frame(Protocol):
@@ -38,19 +41,31 @@ def pairs_in_memory(table: Any) -> tuple[Pair, ...]:
     header, records = _header_and_records(table)
     if not records:
         raise InputError(f"There are no pairs in the table; {LAYOUT.describe()}.")
-    places = LAYOUT.locate(header)
-    if places is None and len(header) == len(LAYOUT.required):
-        places = {column: [place] for place, column in enumerate(LAYOUT.required)}
-    if places is None:
-        raise InputError(f"The pairs have the columns {', '.join(header)}; {LAYOUT.describe()}.")
+    places = _places(header, records)
     rows = []
     for number, cells in enumerate(records, 1):
         if len(cells) != len(header):
             raise InputError(f"{_SOURCE}:{number}: {len(cells)} values, where the first pair has {len(header)}.")
-        row = Row({column: _cell_text(cells[at[0]]) for column, at in places.items()})
+        row = Row({column: _cell_text(cells[at]) for column, at in places.items()})
         row.line = number
         rows.append(row)
     return pairs_from_rows(rows, _SOURCE)
+
+
+def _places(header: list[str], records: list[list[Any]]) -> dict[str, int]:
+    known = known_places(LAYOUT, header)
+    if known.keys() >= set(ROLES):
+        return known
+    sample = [[_cell_text(value) for value in cells] for cells in records[:_ROWS_SAMPLED]]
+    try:
+        inferred = assign_roles(columns_of(header, sample), known)
+    except AmbiguousColumnsError as error:
+        raise InputError(f"{_SOURCE}: {error} Call the columns that you mean term1, term2 and score.") from None
+    if inferred:
+        return inferred
+    if len(header) != len(ROLES):
+        raise InputError(f"The pairs have the columns {', '.join(header)}; {LAYOUT.describe()}.")
+    return {role: place for place, role in enumerate(ROLES)}
 
 
 def _header_and_records(table: Any) -> tuple[list[str], list[list[Any]]]:

@@ -13,6 +13,8 @@ from srsadapt.pairs.manifest import read_manifest
 from srsadapt.pairs.model import Edition, PairSet
 from srsadapt.pairs.pair_file import read_pair_file
 from srsadapt.pairs.provenance import read_provenance, set_citation
+from srsadapt.pairs.published import PairFileSpec
+from srsadapt.text import slug
 
 DEFAULT_SETS = ("umnsrs-sim", "umnsrs-rel", "mayosrs")
 
@@ -29,7 +31,7 @@ def load_pairs(spec: PairSource) -> PairSet:
 
     Args:
         spec: A name in the catalog, the path of a pair file, a DataFrame with that file's columns, or a list of
-            `(term1, term2, score)` or of dicts.
+            `(term1, term2, score)` or of dicts. A path may name its columns, as in "pairs.csv,score=relatedness".
 
     Returns:
         The set, with `pairs` and `to_frame()`.
@@ -42,6 +44,10 @@ def load_pairs(spec: PairSource) -> PairSet:
         return spec
     if not isinstance(spec, str | os.PathLike):
         return PairSet("pairs", pairs_in_memory(spec))
+    path, chosen = PairFileSpec.parse(spec)
+    if chosen:
+        name = "-".join([Path(path).stem, *map(slug, chosen.values())])
+        return PairSet(name, read_pair_file(files.existing_file(path), chosen=chosen))
     place = catalog.locate(spec, "pairs")
     return _from_file(files.existing_file(place)) if isinstance(place, Path) else _from_catalog(place)
 

@@ -63,6 +63,8 @@ def _intervals_table(benchmark: Benchmark) -> Table:
 def _differences_table(benchmark: Benchmark) -> Table:
     """Each model against the highest on the set. Every two of ten models would not fit on a page."""
     tests = [test for test in benchmark.comparisons if test.measure is Measure.SPEARMAN]
+    labels = [pairs.label for pairs in benchmark.sets]
+    tests.sort(key=lambda test: labels.index(test.dataset))
     lower = {(test.dataset, test.other) for test in tests}
     rows = [
         (test.dataset, test.other, figure(test.difference), span(test.interval), p_figure(test.p_adjusted))

@@ -20,7 +20,7 @@ from srsadapt.text import clean, words
 MAX_TABLE_BYTES = 500_000_000
 MAX_WORKBOOK_CELLS = 20_000_000
 _HEADER_WITHIN_ROWS = 100
-_SEPARATORS = "\t;,|~ "
+_SEPARATORS = "\t;,|~: "
 _BARE_QUOTES = re.compile(r'"(?<![^\t\n]")[^"\t\n]+"[^"\t\r\n]')  # a cell such as: "Café" au lait
 _OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
 
@@ -35,11 +35,16 @@ class Layout:
     required: Sequence[str]
     optional: Sequence[str] = ()
     aliases: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    # For files that may lack a header: whether these cells are data, in the order of `required`.
-    is_data: Callable[[list[str]], bool] | None = None
+    # For a file with other names or no header: the columns, as far as its first rows show them.
+    infer: "Callable[[Path, Sequence[Cells]], Columns | None] | None" = None
+    always_infers: bool = False  # even where a header has the usual names
 
     def locate(self, header: Sequence[str]) -> dict[str, list[int]] | None:
         """Where each column is, if this row is the header."""
+        found = self.named_in(header)
+        return found if all(column in found for column in self.required) else None
+
+    def named_in(self, header: Sequence[str]) -> dict[str, list[int]]:
         names = ["".join(words(cell)).replace("_", "") for cell in header]
         found = {}
         for column in (*self.required, *self.optional):
@@ -47,7 +52,7 @@ class Layout:
             used = [spelling for spelling in spellings if spelling in names]
             if used:
                 found[column] = [place for place, name in enumerate(names) if name == used[0]]
-        return found if all(column in found for column in self.required) else None
+        return found
 
     def describe(self) -> str:
         optional = f" (optional: {', '.join(self.optional)})" if self.optional else ""
@@ -65,7 +70,7 @@ class Row(dict[str, str]):
         return ""
 
 
-class _Columns(NamedTuple):
+class Columns(NamedTuple):
     layout: Layout
     places: dict[str, int]
     width: int
@@ -101,7 +106,7 @@ def read_table(
     text = decode(data, path, lang, encoding=encoding)
     if not text.strip():
         raise InputError(f"{path} is empty; {layouts[0].describe()}.")
-    for find_columns in (_columns_by_header, _columns_by_position):
+    for find_columns in (_columns_by_header, _inferred_columns):
         for separator in _SEPARATORS:
             start = list(islice(_split(path, text[:1_000_000], separator, strict=False), _HEADER_WITHIN_ROWS))
             columns = find_columns(path, start, layouts)
@@ -130,9 +135,25 @@ def _split(path: Path, text: str, separator: str, *, strict: bool) -> Iterator[C
 
 
 def _from_workbook(path: Path, data: bytes, layouts: Sequence[Layout]) -> list[Row]:
+    tabs = _tabs(path, data)
+    for find_columns in (_columns_by_header, _inferred_columns):
+        found = []
+        for name, cells in tabs.items():
+            columns = find_columns(path, cells[:_HEADER_WITHIN_ROWS], layouts)
+            if columns:
+                found.append((name, columns))
+        if len(found) > 1:
+            raise InputError(f'{path}: the tabs "{found[0][0]}" and "{found[1][0]}" both hold the table. Keep one.')
+        if found:
+            name, columns = found[0]
+            return _rows(path, iter(tabs[name]), columns)
+    raise _no_header(path, layouts)
+
+
+def _tabs(path: Path, data: bytes) -> dict[str, list[Cells]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
-    found = []
+    tabs, size = {}, 0
     try:
         if data.startswith(files.ZIP_MAGIC):
             with files.naming_damage(path), zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -141,68 +162,53 @@ def _from_workbook(path: Path, data: bytes, layouts: Sequence[Layout]) -> list[R
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in book.sheet_names:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            if (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_WORKBOOK_CELLS:
+            size += (sheet.total_height + 1) * (sheet.total_width + 1)
+            if size > MAX_WORKBOOK_CELLS:
                 raise InputError(
-                    f'{path}: the tab "{name}" is over the limit of {MAX_WORKBOOK_CELLS:,} cells. Save it as CSV.'
+                    f'{path}: the tab "{name}" takes it over the limit of {MAX_WORKBOOK_CELLS:,} cells. Save it as CSV.'
                 )
             values = sheet.to_python(skip_empty_area=False)
-            cells = [(line, [_cell_text(value) for value in row]) for line, row in enumerate(values, 1)]
-            start = cells[:_HEADER_WITHIN_ROWS]
-            columns = _columns_by_header(path, start, layouts) or _columns_by_position(path, start, layouts)
-            if columns:
-                found.append((name, _rows(path, iter(cells), columns)))
+            tabs[name] = [(line, [_cell_text(value) for value in row]) for line, row in enumerate(values, 1)]
     except CalamineError as error:
         raise InputError(f"{path} cannot be read as a workbook ({error}). Save it as .xlsx or CSV.") from None
-    if len(found) > 1:
-        raise InputError(f'{path}: the tabs "{found[0][0]}" and "{found[1][0]}" both hold the table. Keep one.')
-    if not found:
-        raise _no_header(path, layouts)
-    return found[0][1]
+    return tabs
 
 
 def _cell_text(value: object) -> str:
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
-def _columns_by_header(path: Path, start: Sequence[Cells], layouts: Sequence[Layout]) -> _Columns | None:
+def _columns_by_header(path: Path, start: Sequence[Cells], layouts: Sequence[Layout]) -> Columns | None:
     for line, cells in start:
         for layout in layouts:
             places = layout.locate(cells)
-            if not places:
+            if not places or layout.always_infers:
                 continue
             for column, found in places.items():
                 if len(found) > 1:
                     raise InputError(f'{path}:{line}: two columns are called "{column}". Remove or rename one.')
-            return _Columns(layout, {column: found[0] for column, found in places.items()}, len(cells), line + 1)
+            return Columns(layout, {column: found[0] for column, found in places.items()}, len(cells), line + 1)
     return None
 
 
-def _columns_by_position(_path: Path, start: Sequence[Cells], layouts: Sequence[Layout]) -> _Columns | None:
-    """For a file with no header."""
-    for _, cells in start:
-        for layout in layouts:
-            if layout.is_data and layout.is_data(_trimmed(cells)):
-                width = len(layout.required)
-                # A row of this width higher up is a header with other names or a pair with a bad score: keep it,
-                # so that it is reported and not lost.
-                first_line = next(line for line, row in start if len(_trimmed(row)) == width)
-                places = {column: place for place, column in enumerate(layout.required)}
-                return _Columns(layout, places, width, first_line)
-    return None
+def _inferred_columns(path: Path, start: Sequence[Cells], layouts: Sequence[Layout]) -> Columns | None:
+    found = (layout.infer(path, start) for layout in layouts if layout.infer)
+    return next(filter(None, found), None)
 
 
-def _trimmed(cells: list[str]) -> list[str]:
-    cells = [clean(cell) for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return [] if _is_comment(cells) else cells
+def trimmed(cells: Sequence[str]) -> list[str]:
+    """Cleaned, and without the empty cells at the end."""
+    kept = [clean(cell) for cell in cells]
+    while kept and not kept[-1]:
+        kept.pop()
+    return kept
 
 
-def _is_comment(cells: list[str]) -> bool:
+def is_comment(cells: Sequence[str]) -> bool:
     return bool(cells) and (cells[0].startswith(("# ", "```")) or cells[0] == "#")
 
 
-def _rows(path: Path, source: Iterator[Cells], columns: _Columns) -> list[Row]:
+def _rows(path: Path, source: Iterator[Cells], columns: Columns) -> list[Row]:
     layout, places, width, first_line = columns
     rows, problems = [], []
     for line, cells in source:
@@ -226,4 +232,7 @@ def _rows(path: Path, source: Iterator[Cells], columns: _Columns) -> list[Row]:
 
 def _holds_no_data(cells: list[str]) -> bool:
     """An empty row, or a comment."""
-    return not "".join(cells[1:]).strip() and not _trimmed(cells[:1])
+    if "".join(cells[1:]).strip():
+        return False
+    first = trimmed(cells[:1])
+    return not first or is_comment(first)

@@ -21,6 +21,9 @@ WORKSPACE_FORMAT = 2
 
 class SetInfo(msgspec.Struct, frozen=True, kw_only=True):
     source: Annotated[str, Meta(description="The catalog name or the file that the set came from.")]
+    columns: Annotated[
+        tuple[str, ...], Meta(description='Those that were named after its path, such as ["score=relatedness"].')
+    ] = ()
     scale: Annotated[tuple[int | float, ...], Meta(description="Its lowest and highest score, such as [0, 10].")] = ()
     measures: Annotated[str, Meta(description="similarity or relatedness: what raters are asked.")] = ""
     licence: Annotated[str, Meta(description="Its licence, for the dataset card.")] = ""

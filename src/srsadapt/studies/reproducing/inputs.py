@@ -7,6 +7,7 @@ from pathlib import Path
 from srsadapt import catalog, files
 from srsadapt.annotated.archive import is_bare
 from srsadapt.errors import InputError
+from srsadapt.pairs import PairFileSpec
 
 
 class StudyInputs:
@@ -49,5 +50,8 @@ class StudyInputs:
         kind, colon, rest = spec.partition(":")
         if colon and kind in ("file", "set"):  # a translator
             return f"{kind}:{self._resolved(rest)}"
+        pair_file = PairFileSpec.parse(spec)
+        if pair_file.chosen:
+            return str(pair_file._replace(path=str(self._resolved(pair_file.path))))
         path = self._home / Path(spec).expanduser()
         return path.absolute() if path.exists() else spec
