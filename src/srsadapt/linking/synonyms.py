@@ -56,7 +56,7 @@ def held_out_synonyms(concepts: Iterable[ListedConcept], lang: Language | None) 
     has_synonyms = len(synonyms) >= min(_ENOUGH_SYNONYMS, len(translations))
     tested = synonyms if has_synonyms else translations
     texts: dict[str, str] = {}
-    ids = defaultdict(list)
+    ids: dict[str, list[str]] = defaultdict(list)
     for name in tested:
         texts.setdefault(name.key, name.text)
         ids[name.key] += name.ids
