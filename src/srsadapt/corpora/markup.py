@@ -36,6 +36,7 @@ _EMPHASISED = re.compile(
 _CAPITALISED_WORD = regex.compile(r"\p{Lu}\p{Ll}|[AI] \w")
 _SHORTEST_ITALIC_HEADING = 5  # shorter italics start a name: <i>Taq</i>Man, <i>k</i>Da
 _SHORTEST_BOLD_HEADING = 3
+_SHORTEST_WHOLE_WORD = 6  # less in bold may be part of one: <b>Ran</b>domised, <b>NSAID</b>s
 
 
 def strip_tags(text: str) -> str:
@@ -62,6 +63,8 @@ def _without_emphasis(found: re.Match[str]) -> str:
     else:
         touches_word_after = following[:1].isupper() or (following[:1].isdigit() and not text.isupper())
     starts_sentence = not preceding or preceding.rstrip(" ").endswith(("\n", ".", "!", "?"))
+    if starts_sentence and not is_italic and len(text) >= _SHORTEST_WHOLE_WORD and following[:1].islower():
+        return f"{text} "
     if touches_word_after and (starts_sentence or touches_word_before):
         return f"\n{text}\n"
     before = " " if touches_word_before else ""

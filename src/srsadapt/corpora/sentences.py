@@ -8,6 +8,8 @@ import sentencex
 
 _CONTEXT = 40  # the characters before a cut that decide whether it is one
 _INITIAL = re.compile(r"\b[A-Z]\.\s*$")
+_NUMBER_OR_ABBREVIATION = re.compile(r"(?:\d|\b[^\W\d]{1,3}\.[^\W\d]{1,3})\.\s*$")
+_TITLE = re.compile(r"\b(?:Dr|Pr|Prof|Mme|Mlle)\.$")  # "M." also ends "immunoglobuline M."
 # sentencex 1.0.32 panics on "vitamine A .", if that space is of more than one byte.
 _SPACES_THAT_CRASH = re.compile(r"(?<=(?<![^\s.])[A-Z])\s+(?=\.)")
 
@@ -65,14 +67,22 @@ def _sentences_of(paragraph: str, lang: str | None) -> list[str]:
     parts = proposed_sentences(paragraph, lang or "en")
     if len(parts) < 2:
         return parts
-    sentences = parts[:1]
+    sentences, has_capitals = parts[:1], not paragraph.islower()
     for before, after in pairwise(parts):
-        is_after_a_word = before[-2:] == ". " and "a" <= before[-3:-2] <= "z"  # by far the commonest case
-        if not is_after_a_word and _goes_on(before.rstrip(), after, lang):
+        is_after_a_word = before[-2:] == ". " and before[-6:-2].isalpha() and before[-6:-2].islower()  # most cuts are
+        runs_on = after[:1].islower() and has_capitals and _is_cut_before_small_word(before, after)
+        if runs_on or (not is_after_a_word and _goes_on(before.rstrip(), after, lang)):
             sentences[-1] += after
         else:
             sentences.append(after)
     return sentences
+
+
+def _is_cut_before_small_word(before: str, after: str) -> bool:
+    """In any language, if the text has capitals: "2020. gada", "т.е. в", "2.ª". But "mRNA" may open a sentence."""
+    first_word = _FIRST_WORD.match(after)
+    is_small = first_word is not None and first_word[1].isalpha() and first_word[1].islower()
+    return is_small and _NUMBER_OR_ABBREVIATION.search(before[-_CONTEXT:]) is not None
 
 
 def _goes_on(before: str, after: str, lang: str | None) -> bool:
@@ -86,7 +96,7 @@ def _goes_on(before: str, after: str, lang: str | None) -> bool:
         return False
     if "ก" <= last <= "๎":  # in Thai a point only marks an abbreviation
         return True
-    if is_cut_at_initial(before, after):
+    if is_cut_at_initial(before, after) or _TITLE.search(before[-8:]):
         return True
     may_be_ordinal = (last.isdigit() or last in "IVX") and (lang is None or lang in _POINTED_ORDINALS)
     return may_be_ordinal and _is_cut_at_ordinal(before[-_CONTEXT:], after, lang)

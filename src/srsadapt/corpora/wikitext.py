@@ -35,9 +35,7 @@ _BOX = "\ufdd1"
 _UNKNOWN = f"[{HOLE}{_BOX}]"
 # Where an unknown template takes nothing from its sentence.
 _NOTE_AFTER_PUNCTUATION = re.compile(rf"""{_UNKNOWN}(?:(?<=[.,;!?。].)|(?<=[.!?]["”»)].)){_UNKNOWN}*+(?!\S)""")
-_BOX_BEFORE_SENTENCE = regex.compile(
-    rf"{_BOX}(?<=(?:^|[.!?。]) {{0,3}}.)[{_BOX} ]*+(?=[\p{{Lu}}\p{{Lo}}])", re.MULTILINE
-)
+_BOX_BEFORE_PARAGRAPH = regex.compile(rf"{_BOX}(?<=(?:^|。) {{0,3}}.)[{_BOX} ]*+(?=[\p{{Lu}}\p{{Lo}}])", re.MULTILINE)
 _ASIDE = re.compile(r"[(（][^()（）\n]*+[)）]")
 
 
@@ -49,7 +47,7 @@ def prose(wikitext: str, category_prefixes: Collection[str]) -> str:
     text = strip_tags(_FOOTER_LINKS.sub("", text))
     text = _text_of(mwparserfromhell.parse(text), category_prefixes)
     text = _NOTE_AFTER_PUNCTUATION.sub("", text)
-    text = _BOX_BEFORE_SENTENCE.sub("", text).replace(_BOX, HOLE)
+    text = _BOX_BEFORE_PARAGRAPH.sub("", text).replace(_BOX, HOLE)
     if HOLE in text:
         # A sentence is whole without its aside, which is mostly a pronunciation or a foreign name.
         text = _ASIDE.sub(lambda aside: " " if HOLE in aside[0] else aside[0], text)
