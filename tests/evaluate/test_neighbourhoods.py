@@ -134,7 +134,7 @@ def test_a_small_pool_gives_no_score_and_spoils_no_other(model):
     assert {score.model for score in together.results} == {"good", "encoder"}
     assert "few is set apart: it has only 4 of the drugs" in together.notes[-1]
     assert alone.results[-1].drugs == len(DRUGS)
-    with pytest.raises(srsadapt.InputError, match="only 4 drugs"):
+    with pytest.raises(srsadapt.InputError, match="only 4 of the drugs"):
         srsadapt.outliers(few, DRUGS)
 
 

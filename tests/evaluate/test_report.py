@@ -97,3 +97,10 @@ def test_a_plot_finds_a_font_for_its_labels(caplog):
 def test_several_tables_make_one_csv():
     tables = [Table("A", ("x", "p", "p"), [("=1", figure(1), figure(None))]), Table("B", ("y", "x"), [("a", "b")])]
     assert as_text(tables, "csv") == "Table,x,p,p 2,y\nA,'=1,1.000,,\nB,b,,,a\n"
+
+
+def test_six_pairs_give_no_figure_in_any_table(report, chromium):
+    page = opened(chromium, report, java_script_enabled=False)
+    rows = page.locator(".table:not(.searchable) tr", has_text="sparse").filter(has_text="ward")
+    figures = rows.locator("td.number").all_inner_texts()
+    assert "6/152" in figures and not [text for text in figures if "." in text]

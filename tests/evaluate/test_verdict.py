@@ -179,3 +179,54 @@ def test_with_nothing_to_score_there_is_no_verdict():
     result = srsadapt.benchmark({"foreign": {"x": [1, 2]}, "empty": lambda texts: np.zeros((len(texts), 2))}, SETS)
     assert result.overall.verdict.startswith("No verdict") and result.overall.best is None
     assert "No verdict" in srsadapt.benchmark(MODELS, PairSet("draft", ())).overall.verdict
+
+
+def test_a_useless_model_does_not_narrow_a_weak_ones_pairs(monkeypatch):
+    """A Spearman of 0.25, as a small corpus gives, is not far enough ahead of chance to tell a random model by."""
+    monkeypatch.setattr(bootstrap, "RESAMPLES", 20)
+    weak = {"weak": blurred(2.0, seed=1)}
+    alone = srsadapt.benchmark(weak, SETS)
+    assert 0.17 < alone.overall.standings[0].spearman < 0.33
+    for seed in range(2, 14):
+        beside = srsadapt.benchmark(weak | {"useless": blurred(100, 0.85, seed)}, SETS)
+        assert beside.results[::2] == alone.results
+
+
+def test_a_useless_vocabulary_does_not_narrow_an_encoders_outliers():
+    encoder = {"encoder": lambda texts: [MODELS["good"].get(text, np.zeros(8)) for text in texts]}
+    others = WORDS[1::3]
+    alone = srsadapt.outliers(encoder, DRUGS, curated=others, count=50).results
+    for share in (0.1, 0.8):
+        beside = srsadapt.outliers(encoder | {"useless": blurred(100, share)}, DRUGS, curated=others, count=50)
+        assert [score for score in beside.results if score.model == "encoder"] == alone
+        assert "useless is set apart" in beside.notes[-1]
+
+
+def test_a_sound_model_that_narrows_the_pairs_is_named():
+    assert srsadapt.benchmark(MODELS, SETS).overall.notes == []
+    (note,) = srsadapt.benchmark(MODELS | {"narrow": blurred(0.3, 0.8, seed=7)}, SETS).overall.notes
+    assert note.startswith("The ranking rests on the") and "and narrow " in note
+
+
+def test_the_least_wrong_model_is_not_called_best():
+    distances = [(a, b, -score) for a, b, score in SETS["first"]]
+    result = srsadapt.benchmark({"good": blurred(0.1), "fair": blurred(0.9)}, {"distances": distances})
+    assert result.overall.standings[1].behind.significant and result.overall.best is None
+    assert result.overall.verdict.startswith("No model is clearly better than chance")
+    assert result.verdicts == {"distances": "no clear winner"}
+
+
+def test_models_and_saved_results_come_in_any_collection():
+    together = srsadapt.benchmark(MODELS, SETS)
+    assert srsadapt.rank(json.loads(json.dumps(together.to_dict()))).overall == together.overall
+    for models in (MODELS.values(), iter(MODELS.values())):
+        assert srsadapt.benchmark(models, SETS).to_frame().spearman.equals(together.to_frame().spearman)
+    assert list(together.to_frame().columns[:2]) == ["dataset", "model"]
+
+
+def test_names_from_a_frame_are_read_as_a_files_are():
+    frame = pandas.DataFrame({"name": [*DRUGS, None, ""]})
+    assert srsadapt.coherence(TRUTH, frame["name"]) == srsadapt.coherence(TRUTH, DRUGS)
+    for names, message in ((frame, "the one column"), ([], "is empty")):
+        with pytest.raises(srsadapt.InputError, match=message):
+            srsadapt.benchmark(TRUTH, SETS, drugs=names)

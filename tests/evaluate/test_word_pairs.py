@@ -141,3 +141,20 @@ def test_benchmark_starts_without_the_heavy_libraries():
     imported = cli("benchmark", model, "--dataset", "starter", PYTHONPROFILEIMPORTTIME="1").stderr.split()
     assert "numpy" in imported
     assert not {"scipy", "pandas", "numba", "matplotlib", "requests", "srsadapt.terminology"} & set(imported)
+
+
+def test_with_no_language_given_the_models_own_decides(shared, caplog):
+    model = srsadapt.load_model({"anemia": [1, 0], "diarrea": [1, 1], "dolor": [0, 1], "mareo": [1, 2]})
+    model.lang = "es"
+    assert {result.lang for result in srsadapt.benchmark(model).results} == {"es"}
+    assert srsadapt.plot(model, "map.svg", terminologies="none").datasets[0] == "umnsrs-sim-es"
+    assert srsadapt.benchmark(model, lang="en").results[0].lang == "en"
+    assert srsadapt.benchmark(model, "mayosrs").results[0].lang == "en"
+    model.lang = "ru"
+    assert srsadapt.benchmark(model).results[0].lang == "en" and "trained on Russian text" in caplog.text
+
+
+def test_a_perfect_order_of_three_pairs_is_no_proof():
+    pairs = [("fever", "chills", 9), ("fever", "rash", 5), ("fever", "gout", 1)]
+    (result,) = srsadapt.benchmark({"fever": [1, 0], "chills": [3, 1], "rash": [1, 1], "gout": [0, 1]}, pairs).results
+    assert (result.spearman, result.spearman_p) == pytest.approx((1, 1 / 3))

@@ -22,10 +22,7 @@ _FORMATS = (
     "which takes options after commas: pooling=cls, prompt=NAME, revision=TAG, prefix=TEXT."
 )
 Models = Annotated[list[str], typer.Argument(metavar="MODEL...", help=_FORMATS)]
-PairsLang = Annotated[
-    str | None, typer.Option(metavar="TAG", help="Default: the workspace's only released language, else en.")
-]
-ListLang = Annotated[
+Lang = Annotated[
     str | None,
     typer.Option(metavar="TAG", help="Default: the workspace's only released language, else the models', else en."),
 ]
@@ -52,7 +49,7 @@ DrugTypes = Annotated[
 def benchmark(
     context: typer.Context,
     models: Models,
-    lang: PairsLang = None,
+    lang: Lang = None,
     datasets: Datasets = None,
     across: Annotated[
         str | None, typer.Option(metavar="TAG|DIR", help="Put one side of each pair in this language, or release.")
@@ -88,9 +85,10 @@ def benchmark(
     if link and not report:
         raise srsadapt.InputError("--link adds to a report. Give --report too, or run `srsadapt link evaluate`.")
     run = partial(srsadapt.write_report, output=report, link=link, force=force) if report else srsadapt.benchmark
+    sets = _across(lang, across, datasets, context.obj) if across else datasets
     result = run(
         _named(models, names) if names else models,
-        datasets=_across(lang, across, datasets, context.obj) if across else datasets or (),
+        datasets=sets or (),
         lang=lang,
         oov=oov,
         case=case,
@@ -200,7 +198,7 @@ def coherence(
     context: typer.Context,
     models: Models,
     drugs: DrugList = None,
-    lang: ListLang = None,
+    lang: Lang = None,
     case: Case = "fold",
     format: Format = "table",
     as_json: Json = False,
@@ -225,7 +223,7 @@ def outliers(
         Path | None,
         typer.Option("--outliers", metavar="FILE", help="Words for D-Manu. Default: a model-labelled list."),
     ] = None,
-    lang: ListLang = None,
+    lang: Lang = None,
     groups: Annotated[Path | None, typer.Option(metavar="FILE", help="Score saved groups, and draw none.")] = None,
     save_groups: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the groups, to use again.")] = None,
     count: Annotated[int, typer.Option(min=1, help="Groups in each set.")] = 400,
@@ -261,7 +259,7 @@ def plot(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .png or .svg file.")] = Path(
         "plot.png"
     ),
-    lang: PairsLang = None,
+    lang: Lang = None,
     datasets: Datasets = None,
     drugs: DrugTypes = None,
     terminologies: Terminologies = None,

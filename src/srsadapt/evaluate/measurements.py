@@ -119,10 +119,10 @@ class Measurements:
 
     def digest_of_models(self) -> str:
         """It takes in the cosines, so it changes with anything in a model that could move a verdict."""
-        each = [
-            files.digest(model.digest, sorted(model.settings.items()), [s.chosen(self.oov) for s in model.sets])
-            for model in self.models
-        ]
+        each = []
+        for model in self.models:
+            cosines = [of_set.chosen(self.oov) for of_set in model.sets]
+            each.append(files.digest(model.digest, sorted(model.settings.items()), cosines))
         return files.digest(*sorted(each), length=8)
 
 
@@ -165,7 +165,9 @@ def _set_cosines(pairs: PairSet, found: Embedded) -> SetCosines:
 def _cosines(pairs: PairSet, vectors: Mapping[str, np.ndarray]) -> Cosines:
     """Rounded, so that arithmetic noise does not break a true tie."""
     terms = list({side.text for side in pairs.sides} & vectors.keys())
-    units = dict(zip(terms, unit(np.array([vectors[term] for term in terms], float)), strict=True)) if terms else {}
+    if not terms:
+        return [None for _ in pairs.pairs]
+    units = dict(zip(terms, unit(np.array([vectors[term] for term in terms], float)), strict=True))
     cosines: Cosines = []
     for pair in pairs.pairs:
         if pair.first.text in units and pair.second.text in units:

@@ -8,14 +8,13 @@ from pathlib import Path
 from srsadapt import files, outputs
 from srsadapt.errors import InputError, SourceError
 from srsadapt.evaluate.outlier_groups import Group, read_groups, write_groups
-from srsadapt.evaluate.outlier_pools import Draw, Pools, draw_pools
+from srsadapt.evaluate.outlier_pools import D_RAND, Draw, Pools, draw_pools
 from srsadapt.evaluate.outlier_scores import FEWEST_DRUGS, FEWEST_OUTLIERS, OutlierScore, outlier_scores
 from srsadapt.evaluate.screening import Weakness
 from srsadapt.evaluate.word_lists import Names, curated_outliers, drug_list, language_for, names_from
 from srsadapt.outputs import Output
 from srsadapt.progress import log
 from srsadapt.records import NOT_IN_JSON, Record
-from srsadapt.text import counted
 from srsadapt.vectors import Case, Model, Models, load_models
 from srsadapt.version import __version__
 
@@ -50,7 +49,7 @@ def outliers(
 ) -> Outliers:
     """Test whether models tell the one non-drug from a group of drugs. All of them get the same groups.
 
-    A model that has too few of the drugs, or does no better than chance, gets groups of its own.
+    A model that has too few of the drugs, or is not above chance, gets groups of its own.
 
     Args:
         models: One model, a list of them, or a dict of them by name. Each is anything that `load_model` takes.
@@ -140,9 +139,9 @@ def _score_drawn(
             continue
         own_groups = draw.own[name].groups(count, seed)
         scores += outlier_scores(name, own_groups, draw.vectors[name], weakness)
-        reason = "it does no better than chance"
+        reason = f"it is {weakness}"
         if weakness is Weakness.LOW_COVERAGE:
-            reason = f"it has only {len(draw.own[name].drugs):,} of the drugs"
+            reason = f"it has {_only(len(draw.own[name].drugs))} of the drugs"
         outcome = "It is scored on groups of its own" if own_groups else "Its pool is too small for a score"
         notes.append(f"{name} is set apart: {reason}. {outcome}, and it moves no other model's score.")
     return scores, notes
@@ -150,9 +149,16 @@ def _score_drawn(
 
 def _too_small(pools: Pools) -> list[str]:
     if len(pools.drugs) < FEWEST_DRUGS:
-        return [f"The models share only {counted(len(pools.drugs), 'drug')}, and a score needs {FEWEST_DRUGS}."]
-    return [
-        f"{name} has no score: the models share only {len(words)} of its outliers, and a score needs {FEWEST_OUTLIERS}."
-        for name, words in pools.outliers.items()
-        if len(words) < FEWEST_OUTLIERS
-    ]
+        return [f"The models share {_only(len(pools.drugs))} of the drugs, and a score needs {FEWEST_DRUGS}."]
+    notes = []
+    for name, words in pools.outliers.items():
+        if name == D_RAND and not words:
+            notes.append(f"{name} has no score: it takes its outliers from a vocabulary that the models share.")
+        elif len(words) < FEWEST_OUTLIERS:
+            shared = f"the models share {_only(len(words))} of its outliers"
+            notes.append(f"{name} has no score: {shared}, and a score needs {FEWEST_OUTLIERS}.")
+    return notes
+
+
+def _only(number: int) -> str:
+    return f"only {number:,}" if number else "none"

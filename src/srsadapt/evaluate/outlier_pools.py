@@ -94,10 +94,14 @@ def draw_pools(
         if model.vocabulary:
             try_out(model, pools_with(samples[model.name]))
     draw.set_apart = weaknesses(showings) if showings else {}
+    encoders = [model for model in models if model.vocabulary is None]
+    if encoders and not any(showing.is_proven for showing in showings.values()):
+        # Being the best of the vocabularies is then no right to narrow the encoders' words.
+        for name, showing in showings.items():
+            draw.set_apart[name] = Weakness.LOW_COVERAGE if showing.covered < FEWEST_DRUGS else Weakness.UNPROVEN
     sound = [name for name in samples if name not in draw.set_apart]
     draw.shared = narrow(pools_with([word for name in sound for word in samples[name]]), sound)
 
-    encoders = [model for model in models if model.vocabulary is None]
     for model in encoders:
         try_out(model, draw.shared)
     # Against the others, an encoder can show no more than the shared drugs.

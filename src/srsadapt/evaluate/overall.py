@@ -13,12 +13,14 @@ from srsadapt.stats import bootstrap
 from srsadapt.stats.correlation import Measure
 
 _NEGLIGIBLE = 0.001
+_LOSS_WORTH_TELLING = 0.2  # of the pairs that a ranked model covers
 
 
 def overall(sets: Sequence[SetComparison], set_apart: Mapping[str, Weakness], signature: str) -> Overall:
     coverage = _coverage(sets)
-    ranked = [name for name in coverage if name not in set_apart and any(name in s.panel.tested for s in sets)]
-    pooled_sets = [s for s in sets if ranked and set(ranked) <= set(s.panel.tested)]
+    tested = {name for one in sets for name in one.panel.tested}
+    ranked = [name for name in coverage if name in tested and name not in set_apart]
+    pooled_sets = [one for one in sets if ranked and set(ranked) <= set(one.panel.tested)]
     standings = _ranking(pooled_sets, ranked, coverage) if pooled_sets else []
     placed = {standing.model for standing in standings}
     unplaced = [
@@ -30,7 +32,8 @@ def overall(sets: Sequence[SetComparison], set_apart: Mapping[str, Weakness], si
     notes = [_why_set_apart(standing) for standing in unplaced if standing.set_apart]
     if standings:
         notes += [f"{s.model} is not ranked: its correlation is undefined." for s in unplaced if not s.set_apart]
-    notes += [_why_left_out(s, ranked) for s in sets if pooled_sets and s not in pooled_sets]
+        notes += [_why_left_out(s, ranked) for s in sets if s not in pooled_sets]
+        notes += _why_so_few_pairs(pooled_sets, ranked)
     return Overall(best, verdict, notes, standings + unplaced, signature)
 
 
@@ -71,6 +74,8 @@ def _verdict(standings: Sequence[Standing], unplaced: Sequence[Standing], where:
             return leader.model, f"{leader.model} is best, with {score}: no other model does better than chance."
         return None, f"Only {leader.model} can be ranked. It has {score}."
     if all(lead.significant for lead in leads.values()):
+        if leader.interval is None or leader.interval[0] <= 0:
+            return None, f"No model is clearly better than chance: the highest is {leader.model}, with {score}."
         runner_up = standings[1].model
         gap = _amount(leads[runner_up].difference)
         return leader.model, f"{leader.model} is best, with {score}: {gap} ahead of {runner_up}, beyond chance."
@@ -94,8 +99,21 @@ def _why_set_apart(standing: Standing) -> str:
     if standing.set_apart is Weakness.LOW_COVERAGE:
         reason = f"it covers only {standing.coverage:.0%} of the pairs"
     else:
-        reason = "it does no better than chance, and lacks pairs that the others cover"
+        reason = f"it is {standing.set_apart}, and lacks pairs that the others cover"
     return f"{standing.model} is set apart: {reason}. It is scored on its own pairs, and moves no other model's score."
+
+
+def _why_so_few_pairs(sets: Sequence[SetComparison], ranked: Sequence[str]) -> list[str]:
+    """A model that is sound still narrows the shared pairs, and so moves the others' scores."""
+    covered = {name: sum(s.scored.own[name].pairs_scored for s in sets) for name in ranked}
+    shared = sum(int(s.panel.shared.sum()) for s in sets)
+    widest, narrowest = max(ranked, key=covered.__getitem__), min(ranked, key=covered.__getitem__)
+    if shared >= (1 - _LOSS_WORTH_TELLING) * covered[widest]:
+        return []
+    return [
+        f"The ranking rests on the {shared:,} pairs that its models share. {widest} covers {covered[widest]:,}, "
+        f"and {narrowest} {covered[narrowest]:,}. The coverage table has each model's score on all of its own."
+    ]
 
 
 def _why_left_out(comparison: SetComparison, ranked: Sequence[str]) -> str:

@@ -44,11 +44,11 @@ def project(sets: Sequence[PairSet], embedded: EmbeddedSets, oov: Oov = Oov.SKIP
     """Each model is drawn on all the terms that it has, so that no model changes another's map."""
     sides = [side for pairs in sets for side in pairs.sides]
     uses = Counter(fold(side.text) for side in sides)
+    typed_last = sorted(sides, key=lambda side: bool(side.type))  # so that, of a term's spellings, one with a type wins
     points, explained = [], {}
     for model, found in embedded.items():
         vectors = _vectors(found, oov)
-        # Of a term's spellings, one that has a type goes last, and so wins.
-        known = {fold(s.text): s for s in sorted(sides, key=lambda side: bool(side.type)) if s.text in vectors}
+        known = {fold(side.text): side for side in typed_last if side.text in vectors}
         terms = [known[key] for key, _ in uses.most_common() if key in known]
         if len(terms) < _FEWEST_TERMS:
             continue

@@ -1,8 +1,10 @@
 """`rank`: compare models from the results that `benchmark --json` saved, without the models."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -17,14 +19,15 @@ from srsadapt.records import numbered_apart
 from srsadapt.tables import decode
 from srsadapt.tables.reading import read_bytes
 
-Saved = files.PathLike | Benchmark
+Saved = files.PathLike | Benchmark | Mapping[str, Any]
 
 
-def rank(results: Saved | Sequence[Saved], *, details: bool = False, seed: int = 0) -> Benchmark:
+def rank(results: Saved | Iterable[Saved], *, details: bool = False, seed: int = 0) -> Benchmark:
     """Compare the models of earlier runs, just as one run of `benchmark` on all of them would have.
 
     Args:
-        results: Files that `benchmark --json` printed, or what `benchmark` returned. The sets that all have are used.
+        results: Files that `benchmark --json` printed, what `benchmark` returned, or its `to_dict()`. The sets that
+            all have are used.
         details: Add each pair's cosine, the missing words and the worst disagreements to each result.
         seed: For the bootstrap.
 
@@ -35,28 +38,33 @@ def rank(results: Saved | Sequence[Saved], *, details: bool = False, seed: int =
         >>> srsadapt.rank(["march.json", "april.json"]).overall.verdict  # doctest: +SKIP
     """
     check_seed(seed)
-    given = [results] if isinstance(results, str | os.PathLike | Benchmark) else list(results)
+    given: list[Any] = [results] if isinstance(results, str | os.PathLike | Benchmark | Mapping) else list(results)
     if not given:
         raise InputError("Name at least one file of results.")
-    runs = [saved.measurements if isinstance(saved, Benchmark) else _read(saved) for saved in given]
+    runs = [_measurements_of(saved) for saved in given]
     result = score(_joined(runs), seed=seed, details=details)
     warn_of_exclusions(result)
     return result
 
 
-def _read(spec: files.PathLike) -> Measurements:
-    path = files.existing_file(spec)
+def _measurements_of(result: Saved) -> Measurements:
+    if isinstance(result, Benchmark):
+        return result.measurements
+    path = Path("results.json") if isinstance(result, Mapping) else files.existing_file(result)
+    source = "The dict" if isinstance(result, Mapping) else path
     advice = f"Save the results again: srsadapt benchmark MODEL --json > {path.name}"
     try:
-        # A shell writes this file, and Windows PowerShell writes UTF-16.
-        saved = msgspec.json.decode(decode(read_bytes(path), path), type=dict).get("measurements")
+        if not isinstance(result, Mapping):
+            # A shell writes this file, and Windows PowerShell writes UTF-16.
+            result = msgspec.json.decode(decode(read_bytes(path), path), type=dict)
+        saved = result.get("measurements")
         if not isinstance(saved, dict):
-            raise InputError(f"{path} holds no cosines: it is not from `benchmark`, or is from srsadapt 0.2. {advice}")
+            raise InputError(f"{source} holds no cosines: it is from 0.2, or not from `benchmark`. {advice}")
         files.check_format(path, saved.get("format"), MEASUREMENTS_FORMAT)
         measurements = msgspec.convert(saved, Measurements)
         _check_lengths(measurements)
     except (msgspec.MsgspecError, ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not what `benchmark --json` prints ({error}). {advice}") from None
+        raise InputError(f"{source} is not what `benchmark --json` prints ({error}). {advice}") from None
     return measurements
 
 

@@ -127,6 +127,12 @@ class Benchmark(Record):
     def models(self) -> list[str]:
         return [model.name for model in self.measurements.models]
 
+    def to_frame(self) -> "pandas.DataFrame":
+        """A row for each model and set. A nested score gives a column for each part, such as `own_spearman`."""
+        frame = super().to_frame()
+        first = ["dataset", "model"]
+        return frame[first + [column for column in frame.columns if column not in first]]
+
     def pairs_frame(self) -> "pandas.DataFrame":
         """A row for each pair and model: `dataset`, `model`, the terms, `score`, `cosine`, `rank_gap` and `missing`."""
         import pandas

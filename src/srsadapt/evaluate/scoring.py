@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from srsadapt import files
 from srsadapt.errors import InputError
 from srsadapt.evaluate.measurements import Measurements
@@ -27,7 +29,8 @@ def score(measurements: Measurements, *, seed: int, details: bool) -> Benchmark:
     weak = weaknesses({name: _showing(name, scored) for name in names})
     sound = [name for name in names if name not in weak]
     # A model at chance stays in the comparison as long as that costs the others no pair.
-    at_chance = {name for name, why in weak.items() if why is Weakness.CHANCE and _costs_nothing(name, sound, scored)}
+    covering = [name for name, why in weak.items() if why is not Weakness.LOW_COVERAGE]
+    at_chance = {name for name in covering if _costs_nothing(name, sound, scored)}
     set_apart = {name: why for name, why in weak.items() if name not in at_chance}
     sets = [SetComparison(one, set_apart, at_chance, seed) for one in scored]
 
@@ -51,7 +54,9 @@ def _showing(model: str, sets: Sequence[ScoredSet]) -> Showing:
     if covered < bootstrap.FEWEST_PAIRS:
         return Showing(covered)
     mean_spearman = sum(own.pairs_scored * (own.spearman or 0) for own in scores) / covered
-    return Showing(covered, mean_spearman, error=covered**-0.5)
+    # A pair that is in two sets is no second chance to be right.
+    distinct = bootstrap.distinct_pairs(np.concatenate([one.terms[one.covered[model]] for one in sets]))
+    return Showing(covered, mean_spearman, error=len(distinct) ** -0.5)
 
 
 def _costs_nothing(model: str, others: Sequence[str], sets: Sequence[ScoredSet]) -> bool:
@@ -78,11 +83,14 @@ def _corrected(comparisons: list[Comparison], at_chance: set[str]) -> tuple[list
 def _verdict(comparison: SetComparison, comparisons: Sequence[Comparison]) -> str:
     if len(comparison.compared) == 1:
         (only,) = comparison.compared
-        if all(why is Weakness.CHANCE for why in comparison.set_apart.values()):
+        others_fail = all(why is Weakness.CHANCE for why in comparison.set_apart.values())
+        if others_fail and comparison.panel.is_above_chance(only):
             return f"{only} is best"
         return f"no comparison: only {only} can be ranked"
     label = comparison.scored.pairs.label
     tests = [test for test in comparisons if test.dataset == label and test.measure is Measure.SPEARMAN]
     if not tests:
         return "no clear winner: too few shared pairs, or an undefined correlation"
-    return winner([test.model for test in tests if test.significant], len(comparison.panel.tested))
+    # To be ahead of the others is no win for a model that is itself at chance.
+    wins = [test.model for test in tests if test.significant and comparison.panel.is_above_chance(test.model)]
+    return winner(wins, len(comparison.panel.tested))

@@ -13,7 +13,7 @@ from srsadapt.evaluate.pair_details import pair_details
 from srsadapt.evaluate.results import Comparison, Result, Score
 from srsadapt.evaluate.screening import LEAST_SHARE, Weakness
 from srsadapt.stats import bootstrap
-from srsadapt.stats.correlation import Measure, correlations, p_value, why_undefined
+from srsadapt.stats.correlation import Measure, correlations, p_value, rank_p_value, why_undefined
 from srsadapt.term_types import TermType
 from srsadapt.text import fold
 from srsadapt.version import __version__
@@ -25,6 +25,8 @@ class ScoredSet:
     def __init__(self, measurements: Measurements, place: int) -> None:
         self.pairs = measurements.sets[place].to_pair_set()
         self.scores = np.array([pair.score for pair in self.pairs.pairs])
+        numbers = [xxh3_64_intdigest(fold(side.text).encode(errors="replace")) for side in self.pairs.sides]
+        self.terms = np.array(numbers, np.uint64).reshape(-1, 2)  # a term has the same number in every set
         self.cosines = {
             model.name: np.array(model.sets[place].chosen(measurements.oov), float) for model in measurements.models
         }
@@ -45,7 +47,7 @@ class ScoredSet:
             pearson=pearson,
             spearman=spearman,
             pearson_p=p_value(pearson, len(x)),
-            spearman_p=p_value(spearman, len(x)),
+            spearman_p=rank_p_value(spearman, len(x)),
         )
 
 
@@ -55,8 +57,7 @@ class Panel:
     def __init__(self, scored: ScoredSet, models: Sequence[str], seed: int) -> None:
         self.shared = scored.covered_by_all(models)
         scores = scored.scores[self.shared]
-        numbers = [xxh3_64_intdigest(fold(side.text).encode(errors="replace")) for side in scored.pairs.sides]
-        terms = np.array(numbers, np.uint64).reshape(-1, 2)[self.shared]
+        terms = scored.terms[self.shared]
         cosines = {name: scored.cosines[name][self.shared] for name in models}
         self.tested: list[str] = []  # those that have intervals, in the order of `resampled`
         if len(bootstrap.distinct_pairs(terms)) >= bootstrap.FEWEST_PAIRS:
@@ -64,6 +65,12 @@ class Panel:
         self.resampled = None
         if self.tested:
             self.resampled = bootstrap.resample(np.array([cosines[name] for name in self.tested]), scores, terms, seed)
+
+    def is_above_chance(self, model: str) -> bool:
+        if self.resampled is None or model not in self.tested:
+            return False
+        low, _ = self.resampled.interval(self.tested.index(model), Measure.SPEARMAN)
+        return low > 0
 
     def with_intervals(self, score: Score, model: str) -> Score:
         if self.resampled is None or model not in self.tested:

@@ -15,7 +15,7 @@ from srsadapt.evaluate.projection import Projection, project
 from srsadapt.evaluate.results import Benchmark
 from srsadapt.evaluate.scoring import check_seed
 from srsadapt.evaluate.term_types import with_types
-from srsadapt.evaluate.word_lists import Names, drug_list, language_for, names_from
+from srsadapt.evaluate.word_lists import Names, drug_list, language_for, language_of, names_from
 from srsadapt.evaluate.word_pairs import score_embedded
 from srsadapt.pairs import PairSources, choose_sets
 from srsadapt.progress import log
@@ -74,7 +74,8 @@ def evaluate_all(
             finally:
                 advance(1)
 
-        sets = with_types(choose_sets(datasets, lang, workspace), given_drugs, terminologies, find_types=True)
+        chosen = choose_sets(datasets, lang, workspace, of_models=language_of(models))
+        sets = with_types(chosen, given_drugs, terminologies, find_types=True)
         embedded = embed_sets(models, sets, chosen_case)
         scores = score_embedded(models, sets, embedded, oov=chosen_oov, case=chosen_case, seed=seed, details=True)
         advance(1)

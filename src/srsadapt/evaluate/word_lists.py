@@ -6,31 +6,40 @@ from functools import partial
 from typing import TypeAlias
 
 from srsadapt import catalog, files
-from srsadapt.errors import SourceError
+from srsadapt.errors import InputError, SourceError
 from srsadapt.languages import language
 from srsadapt.pairs import workspace_language
+from srsadapt.pairs.in_memory import cell_text, is_frame
 from srsadapt.progress import log
 from srsadapt.tables import Layout, read_names, read_table
-from srsadapt.text import clean
 from srsadapt.vectors import Model
 
 Names: TypeAlias = files.PathLike | Iterable[str]
 
 
 def names_from(source: Names) -> list[str]:
-    """A file of names, or the names themselves."""
+    """A file of names, or the names themselves. Empty cells are passed over, as in a file."""
     if isinstance(source, str | os.PathLike):
         return read_names(source)
-    return list(dict.fromkeys(clean(str(name)) for name in source))
+    if is_frame(source):  # its items would be the names of its columns
+        raise InputError('Give the one column of the DataFrame that holds the names, such as frame["name"].')
+    names = list(dict.fromkeys(filter(None, map(cell_text, source))))
+    if not names:
+        raise InputError("The list of names is empty.")
+    return names
+
+
+def language_of(models: Sequence[Model]) -> str | None:
+    """That of their training text, if the manifests that state one agree."""
+    stated = {model.lang for model in models if model.lang}
+    return stated.pop() if len(stated) == 1 else None
 
 
 def language_for(models: Sequence[Model], lang: str | None, workspace: files.PathLike) -> str:
-    """As `benchmark` chooses it. Where that would fall back on English, the models' manifests may know better."""
+    """As `benchmark` chooses it, but the language need have no pairs."""
     if lang:
         return language(lang).tag
-    stated = {model.lang for model in models if model.lang}
-    of_models = stated.pop() if len(stated) == 1 else None
-    return workspace_language(workspace) or of_models or "en"
+    return workspace_language(workspace) or language_of(models) or "en"
 
 
 def drug_list(drugs: Names | None, lang: str) -> list[str]:

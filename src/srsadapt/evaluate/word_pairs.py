@@ -8,7 +8,7 @@ from srsadapt.evaluate.measurements import EmbeddedSets, Oov, embed_sets, measur
 from srsadapt.evaluate.results import Benchmark
 from srsadapt.evaluate.scoring import check_seed, score
 from srsadapt.evaluate.term_types import with_types
-from srsadapt.evaluate.word_lists import Names
+from srsadapt.evaluate.word_lists import Names, language_of
 from srsadapt.pairs import PairSet, PairSources, choose_sets
 from srsadapt.progress import log
 from srsadapt.vectors import Case, Model, Models, case_named, load_models
@@ -39,7 +39,7 @@ def benchmark(
         models: One model, a list of them, or a dict of them by name. Each is anything that `load_model` takes.
         datasets: One pair set, a list of them, or a dict of them by name. Each is anything that `load_pairs` takes.
             By default the language's release, else its draft, else its published translation.
-        lang: The pairs' language. By default the workspace's only released language, else English.
+        lang: The pairs' language. By default the workspace's only released one, else the models', else English.
         oov: "skip" leaves out a pair with an unseen word, and "subword" builds the word from n-grams.
         case: "fold" to ignore capitals, or "exact".
         drugs: The names of the terms that are drugs, or a file of them, for the scores by type of pair.
@@ -61,7 +61,8 @@ def benchmark(
     chosen_oov, chosen_case = oov_named(oov), case_named(case)
     check_seed(seed)
     loaded = load_models(models)
-    sets = with_types(choose_sets(datasets, lang, workspace), drugs, terminologies, find_types=find_types)
+    chosen = choose_sets(datasets, lang, workspace, of_models=language_of(loaded))
+    sets = with_types(chosen, drugs, terminologies, find_types=find_types)
     embedded = embed_sets(loaded, sets, chosen_case)
     return score_embedded(loaded, sets, embedded, oov=chosen_oov, case=chosen_case, seed=seed, details=details)
 

@@ -46,7 +46,7 @@ def pairs_in_memory(table: Any) -> tuple[Pair, ...]:
     for number, cells in enumerate(records, 1):
         if len(cells) != len(header):
             raise InputError(f"{_SOURCE}:{number}: {len(cells)} values, where the first pair has {len(header)}.")
-        row = Row({column: _cell_text(cells[at]) for column, at in places.items()})
+        row = Row({column: cell_text(cells[at]) for column, at in places.items()})
         row.line = number
         rows.append(row)
     return pairs_from_rows(rows, _SOURCE)
@@ -56,7 +56,7 @@ def _places(header: list[str], records: list[list[Any]]) -> dict[str, int]:
     known = known_places(LAYOUT, header)
     if known.keys() >= set(ROLES):
         return known
-    sample = [[_cell_text(value) for value in cells] for cells in records[:_ROWS_SAMPLED]]
+    sample = [[cell_text(value) for value in cells] for cells in records[:_ROWS_SAMPLED]]
     try:
         inferred = assign_roles(columns_of(header, sample), known)
     except AmbiguousColumnsError as error:
@@ -81,7 +81,7 @@ def _header_and_records(table: Any) -> tuple[list[str], list[list[Any]]]:
     return [str(column) for column in header], [list(item) for item in items]
 
 
-def _cell_text(value: object) -> str:
+def cell_text(value: object) -> str:
     text = clean(str(value))
     is_missing = not isinstance(value, str) and text in ("None", "nan", "<NA>")
     return "" if is_missing else text

@@ -53,7 +53,7 @@ class PairSet(Record):
 
     rows_field = "rows"
     name: str
-    pairs: tuple[Pair, ...]
+    pairs: tuple[Pair, ...] = field(repr=False)
     edition: Edition = Edition.FILE
     lang: str = ""
     scores: str = ""  # original, inherited or native

@@ -21,14 +21,19 @@ _MEANINGS = {
 }
 
 
-def choose_sets(datasets: PairSources, lang: str | None, workspace: files.PathLike) -> list[PairSet]:
+def choose_sets(
+    datasets: PairSources, lang: str | None, workspace: files.PathLike, *, of_models: str | None = None
+) -> list[PairSet]:
     """The sets named, or with none those of the language. No two get the same label.
 
-    A region counts: the pairs of pt are not those of pt-BR.
+    A region counts: the pairs of pt are not those of pt-BR. `of_models` is the language of the models' text,
+    which decides if nothing else does.
     """
     sources = listed_sources(datasets)
     asked = language(lang).tag if lang else None
-    tag = asked or workspace_language(workspace, count_drafts=not sources) or "en"
+    tag = asked or workspace_language(workspace, count_drafts=not sources)
+    if not tag:
+        tag = _with_pairs_or_english(of_models, workspace) if of_models and not sources else "en"
     # Each maps an English set's name to where its translation is.
     editions = [_released(workspace, tag, draft=False), _released(workspace, tag, draft=True), _published(tag)]
     if sources:
@@ -49,6 +54,19 @@ def workspace_language(workspace: files.PathLike, *, count_drafts: bool = True) 
     if not tags and count_drafts:
         tags = _draft_tags(workspace)
     return tags[0] if len(tags) == 1 else None
+
+
+def _with_pairs_or_english(tag: str, workspace: files.PathLike) -> str:
+    if language(tag).code == "en":
+        return "en"
+    if _published(tag) or tag in (*_release_tags(workspace), *_draft_tags(workspace)):
+        return tag
+    log.warning(
+        "The models were trained on %s text, which has no pairs yet, so the English ones are used.%s",
+        language(tag).name,
+        _other_regions(tag, workspace),
+    )
+    return "en"
 
 
 def _default_sources(editions: Sequence[dict[str, str]], tag: str, workspace: files.PathLike) -> Sequence[str]:

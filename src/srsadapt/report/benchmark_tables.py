@@ -3,11 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from srsadapt.evaluate.pair_details import Details, PairDetail
 from srsadapt.evaluate.results import Benchmark, Result, Score, Standing
 from srsadapt.report.table import NO_FIGURE, Figure, Prose, Table, count, figure, p_figure, span, with_span
+from srsadapt.stats.bootstrap import FEWEST_PAIRS
 from srsadapt.stats.correlation import Measure
+
+if TYPE_CHECKING:
+    from srsadapt.evaluate.outlier_scores import OutlierScore
+
+_TOO_FEW = f"No figure is shown for fewer than {FEWEST_PAIRS} pairs."
 
 
 def benchmark_tables(benchmark: Benchmark) -> list[Table]:
@@ -75,16 +82,14 @@ def scores_table(benchmark: Benchmark) -> Table:
 
 def narrow_scores_table(benchmark: Benchmark) -> Table:
     """For a page: each interval beside its figure, and no p-values."""
-    rows = [
-        (
-            result.label,
-            model_label(result),
-            Figure(f"{result.pairs_scored}/{result.pairs_total}"),
-            with_span(result.spearman, result.spearman_interval, ".3f"),
-            with_span(result.pearson, result.pearson_interval, ".3f"),
-        )
-        for result in benchmark.results
-    ]
+    rows = []
+    for result in benchmark.results:
+        spearman = with_span(result.spearman, result.spearman_interval, ".3f")
+        pearson = with_span(result.pearson, result.pearson_interval, ".3f")
+        if result.set_apart and result.spearman_interval is None:  # as in the summary
+            spearman = pearson = Figure(NO_FIGURE)
+        pairs = Figure(f"{result.pairs_scored}/{result.pairs_total}")
+        rows.append((result.label, model_label(result), pairs, spearman, pearson))
     return _scores_table(benchmark, ("Set", "Model", "Pairs", "Spearman", "Pearson"), rows)
 
 
@@ -94,7 +99,7 @@ def _scores_table(benchmark: Benchmark, header: Sequence[str], rows: Sequence[Se
     return Table(title, header, rows, note)
 
 
-def model_label(result: Result) -> str:
+def model_label(result: "Result | OutlierScore") -> str:
     return Prose(f"{result.model} (set apart)") if result.set_apart else result.model
 
 
@@ -111,25 +116,34 @@ def coverage_table(benchmark: Benchmark) -> Table:
         scores = [_both_measures(column[place]) for column in columns.values()]
         rows.append((result.label, result.model, figure(result.coverage, ".0%"), *scores))
     title = "Coverage, and Pearson / Spearman (pairs) on other choices of pairs"
-    return Table(title, ("Set", "Model", "Coverage", *columns), rows)
+    return Table(title, ("Set", "Model", "Coverage", *columns), rows, _TOO_FEW)
 
 
 def _both_measures(score: Score | None) -> Figure:
-    return Figure(f"{figure(score.pearson)} / {_spearman(score)}" if score else NO_FIGURE)
+    if score is None:
+        return Figure(NO_FIGURE)
+    if score.pairs_scored < FEWEST_PAIRS:
+        return _spearman(score)
+    return Figure(f"{figure(score.pearson)} / {_spearman(score)}")
 
 
 def _spearman(score: Score) -> Figure:
-    return Figure(f"{figure(score.spearman)} ({score.pairs_scored})")
+    """With no interval beside it, the 1.000 of three pairs would look like the best score of all."""
+    shown = score.spearman if score.pairs_scored >= FEWEST_PAIRS else None
+    return Figure(f"{figure(shown)} ({score.pairs_scored})")
 
 
 def type_tables(benchmark: Benchmark) -> list[Table]:
-    """None if no set has types."""
+    """No table if no set has types."""
     typed = [result for result in benchmark.results if result.by_type]
     if not typed:
         return []
-    rows = [(r.label, model_label(r), *map(_spearman, r.by_type.values()), _spearman(r)) for r in typed]
+    rows = []
+    for result in typed:
+        by_type = [_spearman(score) for score in result.by_type.values()]
+        rows.append((result.label, model_label(result), *by_type, _spearman(result)))
     header = ("Set", "Model", *typed[0].by_type, "whole set")
-    note = "drug-X is every pair with a drug in it. With --drugs FILE, no type is unknown."
+    note = f"drug-X is every pair with a drug in it. With --drugs FILE, no type is unknown. {_TOO_FEW}"
     return [Table("Spearman by type of pair (pairs)", header, rows, note)]
 
 
@@ -167,10 +181,10 @@ def detail_tables(benchmark: Benchmark) -> list[Table]:
     detailed = _with_details(benchmark)
     if not detailed:
         return []
-    tables = [
-        _every_pair(pairs.label, [(r.model, details) for r, details in detailed if r.label == pairs.label])
-        for pairs in benchmark.sets
-    ]
+    tables = []
+    for pairs in benchmark.sets:
+        of_set = [(result.model, details) for result, details in detailed if result.label == pairs.label]
+        tables.append(_every_pair(pairs.label, of_set))
     worst = [
         (result.label, result.model, *_pair_cells(pair), figure(pair.cosine), figure(pair.rank_gap, "+.0f"))
         for result, details in detailed
@@ -191,7 +205,8 @@ def detail_tables(benchmark: Benchmark) -> list[Table]:
 def _every_pair(label: str, models: Sequence[tuple[str, Details]]) -> Table:
     rows = []
     for same_pair in zip(*(details.pairs for _, details in models), strict=True):
-        rows.append((count(same_pair[0].row), *_pair_cells(same_pair[0]), *(figure(p.cosine) for p in same_pair)))
+        cosines = [figure(pair.cosine) for pair in same_pair]
+        rows.append((count(same_pair[0].row), *_pair_cells(same_pair[0]), *cosines))
     header = ("Row", "Term 1", "Term 2", "Score", *(name for name, _ in models))
     note = f"Under each model stands its cosine, or {NO_FIGURE} if it lacks a word."
     return Table(f"Every pair of {label}", header, rows, note, searchable=True)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 MAP_LABELS = 45
 _LONGEST_LABEL = 28
 _MOST_TICKS = 5
+_MOST_TICKS_OF_INTERVALS = 8  # their axis is as wide as the page
 _MARGIN = 0.04
 _LETTER_PIXELS, _WIDE_LETTER_PIXELS, _LINE_PIXELS = 6.4, 11.5, 14
 _LABEL_OFFSETS = ((5, 4, "start"), (-5, 4, "end"), (0, -6, "middle"), (0, 14, "middle"))
@@ -21,12 +22,13 @@ _LABEL_OFFSETS = ((5, 4, "start"), (-5, 4, "end"), (0, -6, "middle"), (0, 14, "m
 class Axis:
     low: float
     high: float
+    most_ticks: int = _MOST_TICKS
 
     @classmethod
-    def around(cls, values: Iterable[float]) -> "Axis":
+    def around(cls, values: Iterable[float], most_ticks: int = _MOST_TICKS) -> "Axis":
         ordered = sorted(values) or [0.0]
         margin = _MARGIN * (ordered[-1] - ordered[0]) or 0.5
-        return cls(ordered[0] - margin, ordered[-1] + margin)
+        return cls(ordered[0] - margin, ordered[-1] + margin, most_ticks)
 
     def across(self, value: float) -> float:
         return round(100 * (value - self.low) / (self.high - self.low), 2)
@@ -37,7 +39,7 @@ class Axis:
     @property
     def ticks(self) -> list[float]:
         """Round numbers: multiples of 1, 2 or 5 times a power of ten."""
-        least_step = (self.high - self.low) / _MOST_TICKS
+        least_step = (self.high - self.low) / self.most_ticks
         power = 10.0 ** math.floor(math.log10(least_step))
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least_step)
         return [step * n for n in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
@@ -68,7 +70,7 @@ class IntervalChart:
         for row in self.rows:
             if row.value is not None:
                 values += [row.value, *(row.interval or ()), *row.runs]
-        return Axis.around(values)
+        return Axis.around(values, _MOST_TICKS_OF_INTERVALS)
 
 
 class Dot(NamedTuple):

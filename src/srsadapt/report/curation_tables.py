@@ -64,10 +64,8 @@ def release_table(release: "Release") -> Table:
         rows.append(
             (one.dataset, count(one.source_pairs), count(one.kept), count(one.source_pairs - one.kept), reasons)
         )
-    title = (
-        f"{'Draft' if release.draft else 'Release'} {release.version}, with {release.scores} scores, in "
-        f"{release.folder}"
-    )
+    edition = "Draft" if release.draft else "Release"
+    title = f"{edition} {release.version}, with {release.scores} scores, in {release.folder}"
     return Table(title, ("Set", "Source", "Kept", "Dropped", "Why"), rows)
 
 

@@ -25,7 +25,7 @@ _SUMMARY = {
 _LEAD = {"Clear": "means that the gap is larger than another choice of pairs and terms would explain (p < 0.05)."}
 _APART = {"A score in round brackets": "is on the model's own pairs, and compares with no other."}
 _PAIRS = {
-    "Cosine": "is how alike two terms' vectors are, from -1 to 1. A phrase's vector is the mean of its words'.",
+    "Cosine": "is how alike two terms' vectors are, from -1 to 1. For word vectors, a phrase is its words' mean.",
     "Pearson": "is how well a straight line leads from the cosines to people's scores.",
     "A 95% interval": "in square brackets is how far a figure could move with other pairs and terms.",
 }

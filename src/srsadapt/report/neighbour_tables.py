@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from srsadapt.evaluate.neighbourhoods import Coherence, CoherenceScore, Neighbors
 from srsadapt.evaluate.outlier_detection import Outliers
-from srsadapt.report.table import Figure, Prose, Table, count, figure, span, with_span
+from srsadapt.report.benchmark_tables import model_label
+from srsadapt.report.table import Figure, Table, count, figure, span, with_span
 
 _MISSING_NAMED = 30
 
@@ -39,7 +40,7 @@ def outliers_table(outliers: Outliers) -> Table:
     """With a row for each size of group, as the paper gives it."""
     rows = [
         (
-            Prose(f"{score.model} (set apart)") if score.set_apart else score.model,
+            model_label(score),
             score.set,
             Figure(score.size or "all"),
             count(score.groups),
@@ -69,7 +70,7 @@ def outliers_summary(outliers: Outliers) -> Table:
     rows = [
         (
             score.set,
-            Prose(f"{score.model} (set apart)") if score.set_apart else score.model,
+            model_label(score),
             count(score.groups),
             count(score.drugs),
             count(score.outliers),

@@ -46,6 +46,11 @@ def p_value(r: float, n: int) -> float:
     return two_sided_p(r * math.sqrt((n - 2) / (1 - r * r)), n - 2) if abs(r) < 1 else 0.0
 
 
+def rank_p_value(rho: float, n: int) -> float:
+    """`p_value`, but no less than the chance of a perfect order, which three pairs have one time in three."""
+    return max(p_value(rho, n), 2 * math.exp(-math.lgamma(n + 1)))
+
+
 def weighted_correlations(xs: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Each row of `xs` against `y`, under each column of `weights`. The result's axes are row, measure and column."""
     weights = weights / weights.sum(axis=0)

@@ -7,7 +7,7 @@ from srsadapt import files, outputs
 from srsadapt.evaluate.measurements import embed_sets
 from srsadapt.evaluate.projection import Projection, project
 from srsadapt.evaluate.term_types import with_types
-from srsadapt.evaluate.word_lists import Names
+from srsadapt.evaluate.word_lists import Names, language_of
 from srsadapt.outputs import Output
 from srsadapt.pairs import PairSources, choose_sets
 from srsadapt.progress import log
@@ -54,7 +54,8 @@ def plot(
     path, format = Path(output).expanduser(), image_format(output)
     outputs.claim(path, Output.PLOT, force=force)
     loaded = load_models(models)
-    sets = with_types(choose_sets(datasets, lang, workspace), drugs, terminologies, find_types=True)
+    chosen = choose_sets(datasets, lang, workspace, of_models=language_of(loaded))
+    sets = with_types(chosen, drugs, terminologies, find_types=True)
     projection = project(sets, embed_sets(loaded, sets, case))
     for model in loaded:
         if model.name not in projection.explained:

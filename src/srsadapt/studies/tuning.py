@@ -114,7 +114,10 @@ def tune(
     if not models:
         raise InputError("No setting of the grid gave a model. See the warnings.")
 
-    criterion, scores = _pair_scores(models, datasets, lang, workspace) if datasets else _frequency_scores(models)
+    if datasets:
+        criterion, scores = _pair_scores(models, datasets, lang, workspace)
+    else:
+        criterion, scores = _frequency_scores(models)
     score_of = dict(zip(models, scores, strict=True))
     trials = [_trial(point, score_of.get(point.model)) for point in grid]
     tuning = Tuning(criterion, _best_first(trials, higher_is_better=bool(datasets)), plot)
@@ -127,7 +130,10 @@ def tune(
 def _combinations(
     axes: Mapping[str, Sequence[int]], preset: str | None, given: Mapping[str, object]
 ) -> list[VectorSettings]:
-    values = [sorted(set(axis)) if given.get(name) is None else [given[name]] for name, axis in axes.items()]
+    values: list[Sequence[object]] = []
+    for name, axis in axes.items():
+        is_fixed = given.get(name) is not None
+        values.append([given[name]] if is_fixed else sorted(set(axis)))
     points = list(product(*values))
     if not 0 < len(points) <= MAX_TRIALS:
         raise InputError(f"A grid has from 1 to {MAX_TRIALS:,} settings, and this one has {len(points):,}.")

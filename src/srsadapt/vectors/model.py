@@ -61,6 +61,9 @@ class Model(ABC):
     tokenizer: Tokenizer | None = None
     identity = ""  # changes when its files do, and costs nothing to ask for
 
+    def __repr__(self) -> str:
+        return f"<srsadapt.Model {self.name}>"
+
     def embed(self, terms: Iterable[str] | str, *, case: Case | str = "fold", lang: str | None = None) -> np.ndarray:
         """The terms' vectors, as `benchmark` finds them. A model with n-grams builds the words that it lacks.
 

@@ -4,7 +4,7 @@ import copy
 import numbers
 import os
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
@@ -48,7 +48,7 @@ ModelSpec: TypeAlias = (
     | GensimKeyedVectors
     | GensimModel
 )
-Models: TypeAlias = ModelSpec | Sequence[ModelSpec] | Mapping[str, ModelSpec]
+Models: TypeAlias = ModelSpec | Iterable[ModelSpec] | Mapping[str, ModelSpec]
 
 
 def load_model(
@@ -104,7 +104,7 @@ def load_models(specs: Models) -> list[Model]:
     if isinstance(specs, Mapping) and not _holds_vectors(specs):
         given, names = list(specs.values()), [str(name) for name in specs]
     else:
-        given = list(specs) if isinstance(specs, list | tuple) else [specs]
+        given = list(specs) if isinstance(specs, list | tuple | ValuesView | Iterator) else [specs]
     if not given:
         raise InputError("Name at least one model.")
     models = [load_model(spec) for spec in given]

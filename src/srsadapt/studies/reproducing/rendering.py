@@ -33,14 +33,16 @@ def _models_table(made: StudyFiles, sizes: StudySizes) -> Table:
             model = made.to_train[name]
             rows.append((name, figure(sizes.words[model.path], ","), _recipe(model)))
         else:
-            rows.append((name, figure(None), f"given: {path.name if isinstance(path, Path) else path}"))
+            given = path.name if isinstance(path, Path) else path
+            rows.append((name, figure(None), f"given: {given}"))
     return Table("Models", ("Model", "Words", "Made"), rows)
 
 
 def _recipe(model: ModelFile) -> str:
     settings = model.settings
+    method = "CBOW" if settings.cbow else "skip-gram"
     return (
-        f"{settings.algorithm} {'CBOW' if settings.cbow else 'skip-gram'}, {settings.dim} dimensions, "
+        f"{settings.algorithm} {method}, {settings.dim} dimensions, "
         f"window {settings.window}, minimum count {settings.min_count}, {settings.epochs} epochs, "
         f"on {', '.join(corpus.path.stem for corpus in model.corpora)}"
     )
