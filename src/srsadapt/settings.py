@@ -131,6 +131,8 @@ def _checked_value(setting: Setting, value: object, where: str) -> Any:
         return get_origin(setting.type)(tables)
 
     plain = _plain(value)
+    if isinstance(plain, str):
+        plain = next((one for one in setting.choices if str(one).lower() == plain.strip().lower()), plain)
     if item and isinstance(plain, str):
         plain = [plain]
     try:

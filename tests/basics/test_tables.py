@@ -86,7 +86,13 @@ def test_the_formula_guard_comes_off_again(text):
 
 
 @pytest.mark.parametrize(
-    "content", ["2,4-D\n\nácido fólico\r\n", 'Name,id\n"2,4-D",1\nácido fólico,2\n', "drug\n2,4-D\nácido fólico"]
+    "content",
+    [
+        "2,4-D\n\nácido fólico\r\n",
+        'Name,id\n"2,4-D",1\nácido fólico,2\n',
+        "drug\n2,4-D\nácido fólico",
+        "1. 2,4-D\n2. ácido fólico",
+    ],
 )
 def test_a_list_of_names(content):
     assert read_names(write("names.txt", content)) == ["2,4-D", "ácido fólico"]

@@ -37,6 +37,7 @@ def table(header, row):
         ("Meine Paare, zweite Fassung, 2027\n\nNr;Wort 1;Wort 2;Bewertung;Quelle", "{n};{a};{b};{s};Station {n}"),
         ("Begriff A;Begriff B;Ärztin;Arzt;Mittel", "{a};{b};{below};{above};{s}"),
         ("оценка\tслово1\tслово2\tчасть1\tчасть2", "{s}\t{a}\t{b}\tn\tn"),
+        ("Wort 2;Wort 1;Wert", "{b};{a};{s}"),
         ("词1,词2,相似度", "{a},{b},{s}"),
         ("", "{a}\t{b}\tV\t{s}\tCOHYPONYMS"),
         ("", "{a} {b} {s} {below} {above} {s}"),
@@ -91,6 +92,8 @@ def test_a_wrong_choice(choice, message):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
+        ("POS\tWort 2\tSimLex999\nN\tcough\t1\n", "the terms could"),
+        ("cough\tN\t1\tSYNONYMS\n", "the terms could"),
         ("a,b,1\nc,d,2\ne,f,3,5\n", "p.csv:3: more cells"),
         ("fever\tcough\tN\tn/a\nc\td\tN\t2\ne\tf\tN\t3\n", "p.csv:1: score"),
         ("Wort 1,Wort 2,Wert\nfever,cough,?\nc,d,2\ne,f,3\n", "p.csv:2: score"),

@@ -15,5 +15,8 @@ def to_json(value: Any) -> str:
 
 def check_format(path: Path, found: object, known: int) -> None:
     """Refuse stored data whose format version this srsadapt cannot read whole."""
-    if not isinstance(found, int) or not 1 <= found <= known:
+    if not isinstance(found, int) or found < 1:
+        stated = "states no format" if found is None else f"has the format {found!r}"
+        raise InputError(f"{path} {stated}, where a whole number from 1 to {known} must stand. Restore or mend it.")
+    if found > known:
         raise InputError(f"{path} has format {found!r}, and this srsadapt reads format {known}. Upgrade srsadapt.")

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from itertools import pairwise
+from itertools import permutations
 
 from srsadapt.errors import InputError
 from srsadapt.pairs import headings
@@ -21,6 +21,7 @@ _TAG = re.compile(
 _ROWS_FOR_EACH_LABEL = 10  # a column that repeats its values this much sorts the pairs into classes
 _MEAN_ROUNDING = 0.051
 _CANDIDATES_SHOWN = 8
+_MAX_COLUMNS = 200  # that are looked at: enough for a column a rater
 
 
 class Kind(Enum):
@@ -61,7 +62,7 @@ class Column:
 
 
 def columns_of(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Column]:
-    width = len(header) or max(map(len, rows))
+    width = min(len(header) or max(map(len, rows)), _MAX_COLUMNS)
     padded = [[*row, *[""] * (width - len(row))] for row in (header, *rows)]
     return [Column(place, padded[0][place], [row[place] for row in padded[1:]]) for place in range(width)]
 
@@ -136,18 +137,23 @@ def _is_mean(column: Column, raters: Sequence[Column]) -> bool:
 
 def _term_columns(texts: Sequence[Column], score_place: int) -> Sequence[Column]:
     """The first reading that leaves just two."""
-    untagged = [column for column in texts if not _is_tag(column)]
-    numbered = [pair for pair in pairwise(untagged) if headings.are_first_and_second(*(one.heading for one in pair))]
-    readings = [texts, untagged, [column for pair in numbered for column in pair]]
+    untagged = [column for column in texts if not _is_tag(column)] or texts
+    numbered = _numbered(untagged if len(texts) > 2 else texts)
+    if len(numbered) == 1:
+        return numbered[0]
     if not numbered:
-        unlabelled = [
-            column for column in untagged if len(set(column.cells)) * _ROWS_FOR_EACH_LABEL > len(column.cells)
-        ]
-        readings += [[column for column in untagged if column.place < score_place], unlabelled]
-    for reading in readings:
-        if len(reading) == 2:
-            return reading
+        before_score = [column for column in untagged if column.place < score_place]
+        varied = [column for column in untagged if len(set(column.cells)) * _ROWS_FOR_EACH_LABEL > len(column.cells)]
+        for reading in (untagged, before_score, varied):
+            # A text on the far side of the score is more likely a note, in a table that has lost a term.
+            if len(reading) == 2 and not reading[0].place < score_place < reading[1].place:
+                return reading
     raise AmbiguousColumnsError("the terms", texts, {"term1": texts[0], "term2": texts[1]})
+
+
+def _numbered(texts: Sequence[Column]) -> list[tuple[Column, Column]]:
+    pairs = permutations([column for column in texts if column.heading], 2)
+    return [(first, second) for first, second in pairs if headings.are_first_and_second(first.heading, second.heading)]
 
 
 def _is_tag(column: Column) -> bool:

@@ -21,7 +21,7 @@ def _words_in(heading: str) -> list[str]:
 
 def names_a_score(heading: str) -> bool:
     """Every word must fit: "Human (mean)" does, and "mean frequency" and "SD(SimLex)" do not."""
-    readings = (_words_in(heading), _words_in(_CAMEL_HUMP.sub(" ", heading)))
+    readings = (["".join(_words_in(heading))], _words_in(_CAMEL_HUMP.sub(" ", heading)), _words_in(heading))
     return any(found and _SCORE_WORDS.issuperset(found) for found in readings)
 
 

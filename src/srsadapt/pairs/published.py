@@ -66,7 +66,7 @@ def infer_columns(layout: Layout, chosen: Mapping[str, str], path: Path, start: 
     if header or len(columns) > len(ROLES):
         first, second, score = (columns[places[role]] for role in ROLES)
         log.info("%s: the terms are %s and %s, and the score is %s.", path, first, second, score)
-    return Columns(layout, places, _width(columns, header, places["score"]), body[0][0])
+    return Columns(layout, places, _width(columns, header, body, places["score"]), body[0][0])
 
 
 def known_places(layout: Layout, header: Sequence[str]) -> dict[str, int]:
@@ -114,7 +114,7 @@ def _is_header(cells: Sequence[str], usual: Sequence[Column], layout: Layout, ch
     return (
         len(set(in_words)) > 1
         or any(map(headings.names_a_score, in_words))
-        or any(headings.are_first_and_second(*pair) for pair in pairwise(cells))
+        or any(headings.are_first_and_second(*sorted(pair)) for pair in pairwise(cells))
         or any(headings.are_alike(cell, name) for cell in cells for name in names)
     )
 
@@ -131,9 +131,9 @@ def _chosen_places(columns: Sequence[Column], chosen: Mapping[str, str], path: P
     return places
 
 
-def _width(columns: Sequence[Column], header: Sequence[str], score_place: int) -> int:
+def _width(columns: Sequence[Column], header: Sequence[str], body: Sequence[Cells], score_place: int) -> int:
     """Rows may not be wider. A stray number after the only score is most likely the rest of it, as in 3,5."""
     after = columns[score_place + 1 :]
     if not header and after and after[0].kind is Kind.EMPTY and any(map(NUMBER.fullmatch, after[0].cells)):
         return score_place + 1
-    return len(columns)
+    return len(header) or max(len(cells) for _, cells in body)

@@ -5,6 +5,7 @@ from srsadapt.tables.encoding import decode, text_blocks
 from srsadapt.tables.names import read_names, read_terms
 from srsadapt.tables.reading import Layout, Row, read_table
 from srsadapt.tables.stored import delimited, read_stored, stored_columns, to_tsv
+from srsadapt.tables.toml_files import parse_toml, toml_text
 
 __all__ = [
     "MAX_CELL_CHARS",
@@ -14,6 +15,7 @@ __all__ = [
     "delimited",
     "guard_formula",
     "parse_numbers",
+    "parse_toml",
     "read_names",
     "read_stored",
     "read_table",
@@ -21,5 +23,6 @@ __all__ = [
     "stored_columns",
     "text_blocks",
     "to_tsv",
+    "toml_text",
     "unguard_formula",
 ]

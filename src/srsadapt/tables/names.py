@@ -29,6 +29,7 @@ _TERMS = Layout(
 )
 _EMPTY_LINE = re.compile(r"(?:\r\n|\n|\r(?!\n))[ \t,;]*[\r\n]")
 _SEPARATOR = re.compile(r"[\t;]|(?<!\d),|,(?!\d)")  # a comma between digits is part of a chemical name
+_BULLET = re.compile(r"^(?:[-*•–]|\d+[.)]) ")
 _PADDING = " \t,;"
 _HEADER_WITHIN_LINES = 10
 
@@ -56,6 +57,8 @@ def _read_list(path: files.PathLike, layout: Layout, lang: Language | None, *, i
         raise InputError(f'{path} has several columns. Put "{column}" above the one that holds the {column}s.')
     else:
         names = [clean(line.strip(_PADDING).strip('"')) for line in lines if is_prose or not line.startswith("#")]
+        if len(names) > 1 and all(map(_BULLET.match, names)):
+            names = [_BULLET.sub("", name) for name in names]
     if not any(names):
         raise InputError(f"{path} holds no {column}s. Write one a line.")
     return names

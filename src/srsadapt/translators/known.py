@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from srsadapt.errors import InputError
 from srsadapt.languages import Language
 from srsadapt.tables import Layout, read_table, unguard_formula
 from srsadapt.tables.known_letters import SAVE_AGAIN, have_survived
-from srsadapt.text import fold
+from srsadapt.text import fold, words
 from srsadapt.translators.model import Request
 
 _LAYOUT = Layout("translation file", required=("term", "translation"), optional=("cui", "letters"))
@@ -53,7 +54,10 @@ def _keys(request: Request) -> Iterator[tuple[str, str]]:
 
 
 def from_file(path: str, lang: Language) -> KnownTranslations:
-    rows = read_table(Path(path), _LAYOUT, lang=lang)
+    # A table of translations is often headed by its two languages.
+    own_names = ("".join(words(name)) for name in (lang.name, lang.own_name, lang.tag, lang.code))
+    layout = replace(_LAYOUT, aliases={"term": ("english", "en", "source"), "translation": (*own_names, "target")})
+    rows = read_table(Path(path), layout, lang=lang)
     if not rows:
         raise InputError(f"{path} has a header and no translations below it.")
     if not all(have_survived(row["letters"]) for row in rows if row["letters"]):

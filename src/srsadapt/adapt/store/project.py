@@ -1,6 +1,5 @@
 """`project.toml`: the sets, the sources and the policy of one language."""
 
-import tomllib
 from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,7 +12,7 @@ from srsadapt.adapt.domain import BrandPolicy, EvidencePolicy
 from srsadapt.adapt.store.publication import Publication, read_publication
 from srsadapt.errors import InputError
 from srsadapt.settings import checked
-from srsadapt.tables import decode
+from srsadapt.tables import parse_toml, toml_text
 from srsadapt.text import slug
 
 WORKSPACE_FORMAT = 2
@@ -98,7 +97,7 @@ def write_project(path: Path, project: Project) -> None:
     """Only what changed is touched, so that the user's comments and layout stay."""
     import tomlkit
 
-    document = tomlkit.parse(_text(path)) if path.exists() else tomlkit.document()
+    document = tomlkit.parse(toml_text(path)) if path.exists() else tomlkit.document()
     wanted = {"format": WORKSPACE_FORMAT, **msgspec.json.decode(msgspec.json.encode(project))}
     if "release" in document:
         wanted["release"] = document["release"]  # no command changes it, so it stays in the user's own spelling
@@ -106,14 +105,10 @@ def write_project(path: Path, project: Project) -> None:
     files.write_atomically(path, tomlkit.dumps(document))
 
 
-def _text(path: Path) -> str:
-    return decode(path.read_bytes(), path).replace("\r\n", "\n")
-
-
 def _table(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(_text(path))
-    except tomllib.TOMLDecodeError as error:
+        return parse_toml(toml_text(path))
+    except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 

@@ -1,7 +1,6 @@
 """A study's TOML file, checked whole before any of its hours of work begin."""
 
 import re
-import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,7 +26,7 @@ from srsadapt.studies.reproducing.schema import (
     TomlTable,
     TrainedModelPlan,
 )
-from srsadapt.tables import decode
+from srsadapt.tables import parse_toml, toml_text
 from srsadapt.training.settings import VectorSettings, vector_settings
 
 _BUILT_IN = Path(__file__).with_name("papers")
@@ -72,10 +71,10 @@ def study_file(spec: files.PathLike) -> Path:
 def read_study(spec: files.PathLike) -> Study:
     path = study_file(spec)
     try:
-        data = tomllib.loads(decode(path.read_bytes(), path))
+        data = parse_toml(toml_text(path))
         files.check_format(path, data.get("format", STUDY_FORMAT), STUDY_FORMAT)
         return _study(path, checked(StudyFile, data, "The study"))
-    except (tomllib.TOMLDecodeError, RecursionError, InputError) as error:
+    except (RecursionError, InputError) as error:
         raise InputError(f"Nothing was run. Mend {path}: {error}") from None
 
 
