@@ -157,4 +157,4 @@ def _numbered(texts: Sequence[Column]) -> list[tuple[Column, Column]]:
 
 
 def _is_tag(column: Column) -> bool:
-    return headings.names_a_numbering(column.heading) or all(map(_TAG.fullmatch, column.cells))
+    return headings.names_a_numbering(column.heading) or all(map(_TAG.fullmatch, filter(None, column.cells)))
