@@ -11,6 +11,7 @@ from srsadapt.ner import settings as ner
 from srsadapt.settings import describe, shown
 from srsadapt.studies.reproducing import schema
 from srsadapt.training import settings as training
+from srsadapt.training.retrofit.settings import RetrofitSettings
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "settings.md"
 INTRODUCTION = """# Settings
@@ -81,6 +82,11 @@ def word_vectors():
     yield presets_table(training.presets())
 
 
+def retrofitting():
+    yield "## Retrofitting\n\nFor `retrofit`. See [Retrofitting](retrofitting.md)."
+    yield settings_table(RetrofitSettings)
+
+
 def taggers():
     yield "## Taggers\n\nFor `ner train`, `ner compare`, and a study's `[[ner]]`. See [Drug NER](ner.md)."
     yield settings_table(ner.TaggerSettings)
@@ -105,7 +111,10 @@ def studies():
 
 
 def page():
-    return "\n\n".join([INTRODUCTION, *adapting(), *corpora(), *word_vectors(), *taggers(), *studies()]) + "\n"
+    return (
+        "\n\n".join([INTRODUCTION, *adapting(), *corpora(), *word_vectors(), *retrofitting(), *taggers(), *studies()])
+        + "\n"
+    )
 
 
 if __name__ == "__main__":

@@ -102,6 +102,9 @@ from .terminology import list_concepts as list_concepts
 from .text import Tokenizer as Tokenizer
 from .training.coverage import CorpusStats as CorpusStats
 from .training.coverage import corpus_stats as corpus_stats
+from .training.retrofit.run import Retrofitting as Retrofitting
+from .training.retrofit.run import retrofit as retrofit
+from .training.retrofit.settings import RetrofitSettings as RetrofitSettings
 from .training.run import Training as Training
 from .training.run import train as train
 from .training.settings import VectorSettings as VectorSettings

@@ -23,6 +23,7 @@ class Output(StrEnum):
 
     CORPUS = "corpus"
     MODEL = "model"
+    EXPORT = "exported model"
     NAME_LIST = "list of names"
     TERM_LIST = "list of terms"
     REPORT = "report"

@@ -24,6 +24,7 @@ _TOKEN = regex.compile(
     r"(?:\++(?![\w+]))?"  # a plus sign that ends a word belongs to it: CD4+
     r")"
 )
+TOKEN_PATTERN = _TOKEN.pattern
 # `re` is twice as fast as `regex`. They agree on what a word character is wherever BEYOND_LATIN finds nothing.
 # Greek and Cyrillic letters, narrow spaces and mathematical signs count as Latin here.
 BEYOND_LATIN = re.compile("[^\t\n\r -±´-¸º»¿-ɏΑ-Ωα-ωА-я\u2000-\u200a‐-‧\u202f←-⋿]")

@@ -19,6 +19,7 @@ from support import ROOT, cli, extra, write
 from srsadapt import InputError
 from srsadapt.ner.settings import TaggerKeywords, TaggerSettings
 from srsadapt.settings import checked, describe
+from srsadapt.training.retrofit.settings import RetrofitKeywords, RetrofitSettings
 from srsadapt.training.settings import VectorKeywords, VectorSettings
 
 
@@ -78,7 +79,10 @@ def test_a_model_describes_itself():
     assert (share.type, share.default, share.limits, share.description) == (float, None, "over 0", "How much.")
 
 
-@pytest.mark.parametrize(("model", "keywords"), [(VectorSettings, VectorKeywords), (TaggerSettings, TaggerKeywords)])
+@pytest.mark.parametrize(
+    ("model", "keywords"),
+    [(VectorSettings, VectorKeywords), (TaggerSettings, TaggerKeywords), (RetrofitSettings, RetrofitKeywords)],
+)
 def test_the_keywords_are_the_models_fields(model, keywords):
     def as_keyword(kind):
         if kind == tuple[str, ...]:

@@ -19,6 +19,7 @@ from srsadapt.cli import (
     ner,
     rating,
     reproducing,
+    retrofitting,
     reviewing,
     training,
 )
@@ -35,6 +36,7 @@ app.add_typer(reviewing.commands, name="review")
 app.add_typer(rating.commands, name="rate")
 app.add_typer(corpus.commands, name="corpus")
 app.add_typer(training.commands)
+app.add_typer(retrofitting.commands)
 app.add_typer(evaluating.commands)
 app.add_typer(ner.commands, name="ner")
 app.add_typer(linking.commands, name="link")

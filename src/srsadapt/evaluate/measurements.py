@@ -14,6 +14,7 @@ from srsadapt.pairs import Edition, Pair, PairSet, Side
 from srsadapt.term_types import TermType
 from srsadapt.vectors import Case, Embedded, Model, unit
 from srsadapt.vectors.digests import array_digest
+from srsadapt.vectors.taught import Taught
 
 MEASUREMENTS_FORMAT = 1
 Cosines = list[float | None]  # None for a pair that is not covered
@@ -96,6 +97,7 @@ class SetCosines:
     known: Cosines
     with_subwords: Cosines | None  # for a model with n-grams
     missing: dict[str, list[str]]  # each term's unknown words
+    taught: float | None = None  # the share of the terms that are names it was taught, if its manifest lists them
 
     def chosen(self, oov: Oov) -> Cosines:
         return self.with_subwords if oov is Oov.SUBWORD and self.with_subwords is not None else self.known
@@ -149,16 +151,17 @@ def measure(
         found = embedded[model.name]
         # The weights of a function or a service cannot be seen, so the vectors that it gave stand for them.
         digest = model.digest or array_digest(vector for one in found for vector in one.known.values())
-        cosines = [_set_cosines(pairs, one) for pairs, one in zip(sets, found, strict=True)]
+        cosines = [_set_cosines(pairs, one, model.taught) for pairs, one in zip(sets, found, strict=True)]
         measured.append(MeasuredModel(model.name, digest, dict(model.settings), cosines))
     return Measurements(MEASUREMENTS_FORMAT, case, oov, [SetColumns.of(pairs) for pairs in sets], measured)
 
 
-def _set_cosines(pairs: PairSet, found: Embedded) -> SetCosines:
+def _set_cosines(pairs: PairSet, found: Embedded, taught: Taught | None) -> SetCosines:
     return SetCosines(
         known=_cosines(pairs, found.known) if found.by_cui is None else _cosines(as_cuis(pairs), found.by_cui),
         with_subwords=None if found.with_subwords is None else _cosines(pairs, found.with_subwords),
         missing={side.text: found.missing[side.text] for side in pairs.sides if side.text in found.missing},
+        taught=taught.share_of(side.text for side in pairs.sides) if taught else None,
     )
 
 

@@ -43,6 +43,7 @@ class Result(Score):
     pairs_total: int
     pairs_covered: int  # by this model
     coverage: float
+    taught: float | None  # the share of the set's terms that the model was taught from terminologies, if that is known
     set_apart: Weakness | None  # if so, its figures are over its own pairs, and compare with no other model's
     own: Score  # over all the pairs that this model covers
     single_words: Score

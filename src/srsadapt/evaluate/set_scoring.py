@@ -144,6 +144,7 @@ class SetComparison:
                     pairs_total=len(pairs.pairs),
                     pairs_covered=own.pairs_scored,
                     coverage=own.pairs_scored / max(1, len(pairs.pairs)),
+                    taught=measured.taught,
                     set_apart=self.set_apart.get(model.name),
                     own=own,
                     single_words=scored.score(cosines, panel.shared & is_single),

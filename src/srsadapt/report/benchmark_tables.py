@@ -19,7 +19,7 @@ _TOO_FEW = f"No figure is shown for fewer than {FEWEST_PAIRS} pairs."
 
 def benchmark_tables(benchmark: Benchmark) -> list[Table]:
     """For a terminal, where the last lines are the ones in view: the evidence, and then the answer."""
-    tables = [scores_table(benchmark), coverage_table(benchmark), *type_tables(benchmark)]
+    tables = [scores_table(benchmark), coverage_table(benchmark), *taught_tables(benchmark), *type_tables(benchmark)]
     if len(benchmark.models) > 1:
         tables += difference_tables(benchmark)
         tables.append(replace(summary_table(benchmark), note=benchmark.overall.verdict))
@@ -117,6 +117,16 @@ def coverage_table(benchmark: Benchmark) -> Table:
         rows.append((result.label, result.model, figure(result.coverage, ".0%"), *scores))
     title = "Coverage, and Pearson / Spearman (pairs) on other choices of pairs"
     return Table(title, ("Set", "Model", "Coverage", *columns), rows, _TOO_FEW)
+
+
+def taught_tables(benchmark: Benchmark) -> list[Table]:
+    """None if no model is known to have been taught a terminology."""
+    taught = [result for result in benchmark.results if result.taught is not None]
+    if not taught:
+        return []
+    rows = [(result.label, result.model, figure(result.taught, ".0%")) for result in taught]
+    note = "No score was taught. To see what the model does without those concepts, use `retrofit --leave-out SET`."
+    return [Table("Terms that the model was taught from terminologies", ("Set", "Model", "Taught"), rows, note)]
 
 
 def _both_measures(score: Score | None) -> Figure:

@@ -94,7 +94,7 @@ def _breakdowns(benchmark: Benchmark) -> list[Part]:
         parts += tables.difference_tables(benchmark)
     if benchmark.comparisons:
         parts.append(Definitions(_HOLM))
-    return [*parts, tables.coverage_table(benchmark), *tables.type_tables(benchmark)]
+    return [*parts, tables.coverage_table(benchmark), *tables.taught_tables(benchmark), *tables.type_tables(benchmark)]
 
 
 def _estimate(result: Result, models: list[str]) -> Estimate:

@@ -1,6 +1,5 @@
 """`train`: from text to a model that other tools open."""
 
-import shutil
 import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -24,7 +23,7 @@ from srsadapt.training.settings import Engine, ModelFormat, VectorKeywords, Vect
 from srsadapt.training.synonyms import SynonymSets, pull_synonyms_together, read_synonyms
 from srsadapt.training.tokens import Counted, corpus_files, count_tokens
 from srsadapt.training.trained import Diverged, EncodedCorpus, TrainedVectors
-from srsadapt.training.writing import format_of, write_model
+from srsadapt.training.writing import format_of, require_disk, write_model
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ def train(
     started = time.monotonic()
     path = Path(output).expanduser()
     chosen = vector_settings(preset, settings)
-    format = format_of(path, format, chosen)
+    format = format_of(path, format, chosen.algorithm)
     threads = thread_count(threads)
     paths, tokenizer = corpus_files(corpora, keep_case, lang)
     specs = files.listed(terminologies)
@@ -94,7 +93,7 @@ def train(
     with files.scratch_beside(path) as ids:
         counted = count_tokens(paths, tokenizer, ids, synonyms.text())
         corpus = _encoded(counted, chosen, ids)
-        _require_disk(path, len(corpus.words), chosen, format)
+        require_disk(path, len(corpus.words), chosen, format)
         try:
             model = _run_engine(corpus, chosen, threads, checkpoint, path)
         except Diverged:
@@ -136,18 +135,6 @@ def _encoded(counted: Counted, settings: VectorSettings, ids: IO[bytes]) -> Enco
     word_of[order] = np.arange(len(order))
     words = [counted.words[token] for token in order]
     return EncodedCorpus(words, counted.counts[order], word_of, ids, length=int(counted.counts.sum()))
-
-
-def _require_disk(path: Path, words: int, settings: VectorSettings, format: ModelFormat) -> None:
-    rows = words
-    if format is ModelFormat.FASTTEXT and settings.has_ngrams:
-        rows += settings.buckets
-    needed, free = 4 * rows * settings.dim, shutil.disk_usage(path.parent).free
-    if needed > free:
-        raise InputError(
-            f"The model is too large: it needs over {needed / 1e9:,.1f} GB, and {path.parent} "
-            f"has {free / 1e9:,.1f} GB free. Lower --dim."
-        )
 
 
 def _run_engine(

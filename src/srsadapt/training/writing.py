@@ -1,6 +1,7 @@
 """Models as other tools open them."""
 
 import io
+import shutil
 import struct
 from pathlib import Path
 from typing import IO
@@ -11,7 +12,7 @@ from srsadapt import progress
 from srsadapt.compiling import compiled
 from srsadapt.errors import InputError
 from srsadapt.settings import choice
-from srsadapt.training.settings import ModelFormat, VectorSettings
+from srsadapt.training.settings import Algorithm, ModelFormat, VectorSettings
 from srsadapt.training.trained import NgramRows, TrainedVectors
 from srsadapt.vectors import fasttext_binary
 from srsadapt.vectors.ngrams import ngram_buckets
@@ -21,14 +22,26 @@ _LONGEST_NUMBER = 14  # " -1234.123456", as numbers are under Diverged.LIMIT tim
 _SPACE, _MINUS, _POINT, _ZERO, _LINE_END = b" -.0\n"
 
 
-def format_of(path: Path, format: str | None, settings: VectorSettings) -> ModelFormat:
+def format_of(path: Path, format: str | None, algorithm: Algorithm) -> ModelFormat:
     """The format asked for, else text; but a name with .bin gets the algorithm's own binary format."""
     if path.is_dir() or path.suffix.lower() in (".zip", ".ftz"):
         raise InputError(f"{path}: give the model a file name, such as model.vec or model.bin.")
     if format is not None:
         return choice(ModelFormat, format, "format")
     is_binary = ".bin" in map(str.lower, path.suffixes[-2:])
-    return ModelFormat(settings.algorithm) if is_binary else ModelFormat.VEC
+    return ModelFormat(algorithm) if is_binary else ModelFormat.VEC
+
+
+def require_disk(path: Path, words: int, settings: VectorSettings, format: ModelFormat) -> None:
+    rows = words
+    if format is ModelFormat.FASTTEXT and settings.has_ngrams:
+        rows += settings.buckets
+    needed, free = 4 * rows * settings.dim, shutil.disk_usage(path.parent).free
+    if needed > free:
+        raise InputError(
+            f"The model is too large: it needs over {needed / 1e9:,.1f} GB, and {path.parent} "
+            f"has {free / 1e9:,.1f} GB free. Free some, or make it smaller."
+        )
 
 
 def write_model(model: TrainedVectors, settings: VectorSettings, format: ModelFormat, file: IO[bytes]) -> None:

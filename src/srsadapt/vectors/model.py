@@ -10,6 +10,7 @@ import numpy as np
 from srsadapt.errors import InputError
 from srsadapt.text import Tokenizer, clean
 from srsadapt.vectors.keys import Case
+from srsadapt.vectors.taught import Taught
 
 if TYPE_CHECKING:
     from srsadapt.vectors.word_model import WordModel
@@ -53,12 +54,14 @@ class Model(ABC):
         spec: The text with which `load_model` opens it again. Empty for an object in memory.
         lang: The language of its training text, if its manifest says.
         tokenizer: The one that cut its training text, if its manifest says.
+        taught: The terminologies and names that it was taught, if its manifest says.
     """
 
     name = ""
     spec = ""
     lang: str | None = None
     tokenizer: Tokenizer | None = None
+    taught: Taught | None = None
     identity = ""  # changes when its files do, and costs nothing to ask for
 
     def __repr__(self) -> str:

@@ -23,6 +23,7 @@ from srsadapt.vectors.huggingface import TransformerEncoder, is_sentence_transfo
 from srsadapt.vectors.in_memory import ArrayVectors, GensimVectors
 from srsadapt.vectors.model import Model
 from srsadapt.vectors.specs import ParsedSpec
+from srsadapt.vectors.taught import read_taught
 from srsadapt.vectors.undecorated import undecorated
 from srsadapt.vectors.word_model import WordModel
 
@@ -173,6 +174,7 @@ def _open_path(spec: ParsedSpec) -> Model:
         raise InputError(f"{spec.source} is a folder, and no model2vec model. For a transformer, give hf:{spec.source}")
     model.name, model.spec = _printable(path.name), str(replace(spec, source=str(path)))
     model.tokenizer, model.lang = tokenizer_of(path), _language_in_manifest(path)
+    model.taught = read_taught(path)
     contents = sorted(filter(Path.is_file, path.rglob("*"))) if spec.folder else [path, *arrays_beside(path)]
     lang = [language(spec.options["lang"]).tag] if "lang" in spec.options else []
     model.identity = files.digest(*map(files.fingerprint, contents), *lang)

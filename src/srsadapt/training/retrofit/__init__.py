@@ -1,0 +1,1 @@
+"""Teaching a word model what terminologies and dictionaries know."""

@@ -1,0 +1,32 @@
+"""The words that a language probably has for English ones, by the spelling that its terminologies show."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from srsadapt import progress
+from srsadapt.spelling.model import SpellingModel
+from srsadapt.training.retrofit.word_space import UNRANKED, WordSpace
+
+_SHORTEST_WORD = 4
+_MOST_SPELLINGS = 2
+_LEAST_PROBABILITY = 0.1
+
+
+def cognate_space(english: WordSpace, spelling: SpellingModel) -> WordSpace:
+    """Each cognate has its English word's vector. Of several English words, the commoner and likelier counts more."""
+    place_of: dict[str, int] = {}
+    places, rows, probabilities = [], [], []
+    for row, word in enumerate(progress.track(english.words, "Spelling cognates", len(english.words))):
+        if len(word) < _SHORTEST_WORD or not (word.isascii() and word.isalpha()):
+            continue
+        for cognate, probability in spelling.spell(word)[:_MOST_SPELLINGS]:
+            if probability >= _LEAST_PROBABILITY and cognate.isprintable() and " " not in cognate:
+                places.append(place_of.setdefault(cognate, len(place_of)))
+                rows.append(row)
+                probabilities.append(probability)
+
+    shares = np.array(probabilities) / np.minimum(english.ranks[rows], len(english.words))
+    shares /= np.bincount(np.array(places, int), shares)[places]
+    mixing = csr_array((shares.astype(np.float32), (places, rows)), shape=(len(place_of), len(english.words)))
+    ranks = np.full(len(place_of), UNRANKED)
+    return WordSpace(list(place_of), mixing @ english.directions, mixing @ english.weights, ranks)

@@ -1,0 +1,153 @@
+"""What a retrofitted model knows."""
+
+import numpy as np
+import pytest
+from invented_terms import (
+    CYRILLIC,
+    DIM,
+    VECTORS,
+    WORDS,
+    cosines,
+    invented,
+    retrofit,
+    share_found,
+    write_codes,
+    write_english,
+)
+from scipy.special import log_softmax
+from scipy.stats import ortho_group
+from support import write, write_vec
+
+import srsadapt
+from srsadapt import InputError
+from srsadapt.training.retrofit.contrastive import Loss, contrastive_gradients
+from srsadapt.vectors import unit
+
+NAMES, OTHERS = WORDS[:40], WORDS[40:80]
+
+
+def test_the_gradients_are_those_of_the_loss():
+    left, right = np.random.default_rng(0).standard_normal((2, 5, 3))
+    groups, loss = np.array([0, 0, 1, 2, 3]), Loss(scale=5, pull=0.5)
+
+    def value(sides):
+        similarities = unit(sides[0]) @ unit(sides[1]).T
+        logits = loss.scale * similarities
+        logits[0, 1] = logits[1, 0] = -np.inf
+        entropy = -np.trace(log_softmax(logits, axis=0) + log_softmax(logits, axis=1)) / 2
+        return entropy / loss.scale - loss.pull * np.trace(similarities)
+
+    sides = np.array([left, right])
+    steps = 1e-6 * np.eye(sides.size).reshape(-1, *sides.shape)
+    by_differences = [(value(sides + step) - value(sides - step)) / 2e-6 for step in steps]
+    assert np.ravel(contrastive_gradients(left, right, groups, loss)) == pytest.approx(by_differences, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id\tname\n" + "".join(f"X{n}\t{NAMES[n]}\nX{n}\t{OTHERS[n]}\n" for n in range(40)),
+        "id\tname\tdefinition\n" + "".join(f"X{n}\t{NAMES[n]}\t{OTHERS[n]}.\n" for n in range(40)),
+        "id\tname\tparent\n" + "".join(f"X{n}\t{NAMES[n]}\tP{n}\nP{n}\t{OTHERS[n]}\t\n" for n in range(40)),
+    ],
+    ids=["synonyms", "definitions", "parents"],
+)
+def test_each_relation_draws_its_texts_together(table):
+    assert share_found(write_english(), NAMES, OTHERS) < 0.2
+    retrofit("en.vec", write("codes.tsv", table))
+    assert share_found("out.bin", NAMES, OTHERS) > 0.9
+    untaught = WORDS[100:]
+    assert cosines("out.bin", untaught, untaught) == pytest.approx(cosines("en.vec", untaught, untaught), abs=0.2)
+
+
+def test_a_brand_goes_to_its_ingredient_which_stays():
+    brands = invented(40, seed=1)
+    rows = "".join(f"{brand.title()},{name}\n" for brand, name in zip(brands, NAMES, strict=True))
+    result = retrofit(write_english(), write("brands.csv", f"brand,ingredient\n{rows}"))
+    assert result.pairs == {"brand": 40} and cosines("out.bin", brands, NAMES).diagonal().min() > 0.8
+    assert cosines("out.bin", NAMES, OTHERS) == pytest.approx(cosines("en.vec", NAMES, OTHERS), abs=0.15)
+
+
+@pytest.mark.parametrize(
+    ("lang", "translations"),
+    [
+        ("es", invented(40, "aáeéiñorstl", seed=2)),
+        ("ru", invented(40, CYRILLIC)),
+        ("zh", invented(40, [chr(0x4E00 + 7 * n) for n in range(400)], length=3)),
+    ],
+)
+def test_a_model_is_carried_into_a_language_without_its_text(lang, translations):
+    retrofit(write_english(), write_codes(("en", NAMES), (lang, translations)), lang=lang)
+    assert share_found("out.bin", translations, NAMES) == 1
+    # What the English model knew of two words, it now knows of their translations.
+    carried, english = cosines("out.bin", translations, OTHERS), cosines("en.vec", NAMES, OTHERS)
+    assert np.corrcoef(carried.ravel(), english.ravel())[0, 1] > 0.9
+    assert srsadapt.load_model("out.bin").lang == lang
+
+
+def test_a_word_that_no_source_has_is_reached_by_its_spelling():
+    english = invented(500, seed=3)
+    russian = [word.translate(str.maketrans("abcdeilmnoprstu", "абкдеилмнопрсту")) + "ия" for word in english]
+    vectors = np.random.default_rng(1).standard_normal((500, DIM))
+    write_vec("en.vec", dict(zip(english, vectors, strict=True)))
+    retrofit("en.vec", write_codes(("en", english[:450]), ("ru", russian[:450])), lang="ru", buckets=100_000)
+    assert share_found("out.bin", russian[450:], english[450:]) > 0.9
+    assert share_found("out.bin", [word[:-1] + "ей" for word in russian[450:]], english[450:]) > 0.8
+
+
+@pytest.mark.parametrize("order", [["en.vec", "ru.vec"], ["ru.vec", "en.vec"]])
+def test_two_models_are_joined(order):
+    """The Russian model is the English one, turned. Only a third of its words are in the terminology."""
+    russian, turn = invented(300, CYRILLIC), ortho_group.rvs(DIM, random_state=0)
+    write_english()
+    write_vec("ru.vec", {word: vector @ turn for word, vector in zip(russian, VECTORS.values(), strict=True)})
+    retrofit(order, write_codes(("en", WORDS[:100]), ("ru", russian[:100])), lang="ru")
+    assert share_found("out.bin", russian[100:], WORDS[100:]) > 0.95
+
+
+def test_a_model_of_the_language_alone_learns_its_synonyms():
+    russian = invented(300, CYRILLIC)
+    write_vec("ru.vec", dict(zip(russian, VECTORS.values(), strict=True)))
+    retrofit("ru.vec", write_codes(("ru", russian[:40]), ("ru", russian[40:80])), lang="ru")
+    assert share_found("out.bin", russian[:40], russian[40:80]) > 0.9
+
+
+def test_umls_teaches_names_brands_and_translations():
+    def atom(number, lang, text, source="MSH", kind="MH"):
+        return f"C9{number:06}|{lang}|P|L1|PF|S1|Y|A1||||{source}|{kind}|X{number}|{text}|0|N||\n"
+
+    spanish, brands = invented(40, seed=4), invented(40, seed=5)
+    atoms = [atom(n, "ENG", NAMES[n]) + atom(n, "SPA", spanish[n], "MSHSPA") for n in range(40)]
+    atoms += [atom(100 + n, "ENG", brands[n], "RXNORM", "BN") for n in range(40)]
+    write("META/MRCONSO.RRF", "".join(atoms))
+    relations = (f"C9{100 + n:06}||CUI|RB|C9{n:06}||CUI|has_tradename|R1||RXNORM|RXNORM|||N||\n" for n in range(40))
+    write("META/MRREL.RRF", "".join(relations))
+    retrofit(write_english(), "META", lang="es")
+    assert share_found("out.bin", spanish, NAMES) == 1
+    assert cosines("out.bin", brands, NAMES).diagonal().min() > 0.8
+
+
+def test_only_the_richest_concepts_of_too_many_are_used(caplog):
+    concepts = {f"X{n}": [NAMES[n], OTHERS[n]] for n in range(40)} | {"Y": WORDS[100:105]}
+    assert retrofit(write_english(), concepts, max_concepts=3).pairs == {"synonym": 4 + 1 + 1}
+    assert "only the 3 with the most to teach" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "why"),
+    [
+        ("en.vec", {"lang": "fr"}, "no name in French"),
+        ("en.vec", {"strength": 2}, "strength"),
+        ("en.vec", {"terminologies": {"X1": "fever"}}, "nothing to teach"),
+        ("en.vec", {"terminologies": "wikidata"}, "one term at a time"),
+        (lambda texts: np.ones((len(texts), 3)), {}, "no list of words"),
+        ({"fever": [1, 2]}, {}, "fewer than two words"),
+        (["en.vec", {"fever": [1, 2], "cough": [2, 1]}], {}, "cannot be joined"),
+    ],
+)
+def test_refusals_leave_no_model(model, options, why, tmp_path):
+    write_english()
+    given = {"terminologies": write_codes(("en", NAMES), ("en", OTHERS))} | options
+    with pytest.raises(InputError, match=why):
+        retrofit(model, output=tmp_path / "out.bin", **given)
+    assert not list(tmp_path.iterdir())
