@@ -2,6 +2,12 @@
 
 import json
 import logging
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,8 +15,9 @@ from support import cli, extra, write, write_vec
 from werkzeug import Response
 
 import srsadapt
-from srsadapt import vectors
+from srsadapt import files, vectors
 from srsadapt.vectors import formats, load_model
+from srsadapt.vectors.huggingface import TransformerEncoder
 
 RNG = np.random.default_rng(0)
 TABLE = {f"w{n}": RNG.normal(size=6).astype("f4") for n in range(80)}
@@ -163,3 +170,61 @@ def test_a_declared_prompt_is_used_and_recorded(bert, caplog):
         assert bare == pytest.approx(states("fever").mean(axis=0), abs=1e-5)
     with pytest.raises(srsadapt.InputError, match="query, none"):
         load_model("hf:prompted,prompt=passage").embed("fever")
+
+
+def test_batching_by_length_gives_the_librarys_own_vectors(bert):
+    loaded = extra("sentence_transformers").SentenceTransformer(str(bert[0]))
+    texts = [" ".join(RNG.choice(["fever", "headache", ":"], n % 17 + 1)) for n in range(300)] + ["fever " * 900]
+    assert load_model(loaded).encode(texts) == pytest.approx(loaded.encode(texts), abs=1e-5)
+
+
+def test_a_second_benchmark_loads_nothing_unless_something_has_changed(bert, monkeypatch, caplog):
+    folder = shutil.copytree(bert[0], Path("model"))
+    rows = [("fever", "head", 3), ("fever", "headache", 2), ("query", "head", 1)]
+    loads, load = [], TransformerEncoder._load
+    monkeypatch.setattr(TransformerEncoder, "_load", lambda model: loads.append(model) or load(model))
+
+    def run(model="hf:model", pairs=rows):
+        return srsadapt.benchmark(model, [pairs]).results[0]
+
+    first = run()
+    caplog.clear()
+    assert (run(), len(loads)) == (first, 1)
+    assert "so mean pooling is used" in caplog.text
+    (stored,) = (files.cache_folder() / "encodings").iterdir()
+    stored.write_bytes(stored.read_bytes().replace(b"NUMPY", b"DUMPY"))
+    assert (run(), len(loads)) == (first, 2)
+    for model in ("hf:model,pooling=cls", "hf:model,prefix=query: "):
+        assert run(model).pearson != first.pearson
+    assert run(pairs=[*rows[1:], ("fever", ":", 3)]).pearson != first.pearson
+
+    # Other weights, of the same size and date, while a model with the old ones is still in memory.
+    in_memory = load_model("hf:model")
+    in_memory.embed("fever")
+    weights = folder / "model.safetensors"
+    before, data = weights.stat(), weights.read_bytes()
+    write("new", data[:-4000] + RNG.normal(size=1000).astype("f4").tobytes()).replace(weights)
+    os.utime(weights, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert run(in_memory) == first
+    assert run().model_digest != first.model_digest
+
+
+def test_the_cache_follows_a_branch_that_moves_on_the_hub(httpserver, tmp_path):
+    extra("huggingface_hub")
+    commits = ["a" * 40]
+    httpserver.expect_request(re.compile("/org/model/resolve/.*/config.json")).respond_with_handler(
+        lambda _: Response("{}", headers={"X-Repo-Commit": commits[-1], "ETag": '"same"'})
+    )
+    script = """import huggingface_hub, sys, srsadapt
+huggingface_hub.hf_hub_download("org/model", "config.json", local_files_only=sys.argv[1] == "again")
+print(srsadapt.load_model("hf:org/model").state_of_files())"""
+    hub = {"HF_ENDPOINT": httpserver.url_for("").rstrip("/"), "HF_HOME": str(tmp_path), "HF_HUB_OFFLINE": "0"}
+
+    def state(time, offline="0"):
+        environment = os.environ | hub | {"SRSADAPT_OFFLINE": offline, "HF_HUB_CACHE": str(tmp_path)}
+        return subprocess.check_output([sys.executable, "-c", script, time], env=environment, text=True)
+
+    first = state("first")
+    commits.append("b" * 40)
+    assert commits[0] in first and state("again", offline="1") == first
+    assert commits[1] in state("again")

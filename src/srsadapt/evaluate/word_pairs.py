@@ -60,7 +60,7 @@ def benchmark(
     """
     chosen_oov, chosen_case = oov_named(oov), case_named(case)
     check_seed(seed)
-    loaded = load_models(models)
+    loaded = [model.with_cache() for model in load_models(models)]
     chosen = choose_sets(datasets, lang, workspace, of_models=language_of(loaded))
     sets = with_types(chosen, drugs, terminologies, find_types=find_types)
     embedded = embed_sets(loaded, sets, chosen_case)

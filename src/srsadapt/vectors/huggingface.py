@@ -1,21 +1,24 @@
 """`hf:NAME`, and a `SentenceTransformer` that is already loaded."""
 
 import json
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from srsadapt import files, progress
 from srsadapt.errors import InputError, SourceError, import_extra
 from srsadapt.progress import log
+from srsadapt.vectors.cached_encoder import CachedEncoder
 from srsadapt.vectors.digests import array_digest
 from srsadapt.vectors.encoder import Encoder
-from srsadapt.vectors.model import Context
+from srsadapt.vectors.model import Context, Model
 from srsadapt.vectors.specs import ParsedSpec
+from srsadapt.vectors.transformer_files import FileState, TransformerFiles
 
 POOLINGS = ("mean", "cls", "max", "lasttoken", "weightedmean")
 # Both terms of a pair play the same part, so the prompt for similarity suits them, and else the one for queries.
@@ -26,8 +29,16 @@ def is_sentence_transformer(candidate: object) -> bool:
     return any(base.__name__ == "SentenceTransformer" for base in type(candidate).__mro__)
 
 
+class _Loading(NamedTuple):
+    model: Any
+    commit: str
+    state: list[FileState]  # of its files at the time; empty if they changed meanwhile
+
+
 class TransformerEncoder(Encoder):
     """It is loaded when it is first needed."""
+
+    batch_size = 4_096  # texts that are sorted by length together
 
     def __init__(self, spec: ParsedSpec, loaded: Any = None) -> None:
         spec.allow_only(["pooling", "prompt", "prefix", "revision"] if loaded is None else ["prompt", "prefix"])
@@ -40,14 +51,32 @@ class TransformerEncoder(Encoder):
         self.name = str(spec)
         self._spec = replace(spec, source=str(spec.folder or spec.source))
         self._options = spec.options
-        self._loaded = [] if loaded is None else [loaded]  # a list, so that a renamed copy shares what is loaded
+        self._loaded = [] if loaded is None else [_Loading(loaded, "", [])]  # a list, so that a renamed copy shares it
+        self._files = TransformerFiles(self._spec)
+        self.notices: list[tuple[int, str]] = []  # what the user was told of it, each with its level
         if loaded is None:
             self.spec = str(self._spec)
             inside = sorted(filter(Path.is_file, spec.folder.rglob("*"))) if spec.folder else []
             self.identity = files.digest(self.name, *map(files.fingerprint, inside))
 
     def encode_batch(self, texts: list[str]) -> Any:
-        return self._model.encode(texts, prompt=self._prefix, show_progress_bar=False)
+        model = self._model  # which says what to install, if PyTorch is missing
+        from srsadapt.vectors.batching import encode_by_length
+
+        return encode_by_length(model, texts, self._prefix)
+
+    def with_cache(self) -> Model:
+        return CachedEncoder(self) if self.spec else self
+
+    def state_of_files(self) -> list[FileState]:
+        """Of those that it was loaded from, or would be loaded from now. Empty if that is not known."""
+        if self._loaded:
+            return self._loaded[0].state
+        try:
+            self._files.follow_the_hub()
+        except (OSError, ValueError):  # loading says what is wrong
+            return []
+        return self._state_on_disk()
 
     def context(self) -> Context | None:
         return self if self._transformer is not None else None
@@ -83,7 +112,7 @@ class TransformerEncoder(Encoder):
         return {
             "pooling": _mode_of(pooling) if pooling else "",
             "prefix": self._prefix,
-            "revision": self._commit() or self._options.get("revision", ""),
+            "revision": self._loading.commit or self._options.get("revision", ""),
         }
 
     @property
@@ -109,18 +138,31 @@ class TransformerEncoder(Encoder):
         for name in (self._model.default_prompt_name, *_PROMPTS_FOR_PAIRS):
             if name in declared:
                 text = json.dumps(declared[name], ensure_ascii=False)
-                log.info(
-                    "%s: each term follows the model's prompt %s. To leave it out, add ,prompt=none", self.name, text
-                )
+                advice = "To leave it out, add ,prompt=none"
+                self._tell(logging.INFO, f"each term follows the model's prompt {text}. {advice}")
                 return declared[name]
         return ""
 
     @property
     def _model(self) -> Any:
+        return self._loading.model
+
+    @property
+    def _loading(self) -> _Loading:
         if not self._loaded:
+            before = self._state_on_disk()
             with progress.task(f"Loading {self.name}"):
-                self._loaded.append(self._load())
+                model = self._load()
+            after = self._state_on_disk()
+            was_left_alone = set(before) <= set(after)  # a download only adds files
+            self._loaded.append(_Loading(model, self._files.commit(), after if was_left_alone else []))
         return self._loaded[0]
+
+    def _state_on_disk(self) -> list[FileState]:
+        try:
+            return self._files.state()
+        except (OSError, ValueError):  # loading says what is wrong
+            return []
 
     def _load(self) -> Any:
         from srsadapt import net
@@ -139,31 +181,17 @@ class TransformerEncoder(Encoder):
             chosen = type(pooling)(pooling.get_config_dict()[pooling.config_keys[0]], self._options["pooling"])
             chosen.include_prompt = pooling.include_prompt
             model[list(model).index(pooling)] = chosen
-        elif pooling and not self._stored_file("modules.json"):
-            log.warning(
-                "%s does not say how to pool its tokens, so %s pooling is used. If it was trained for another, "
-                "as SapBERT was, add ,pooling=cls to its name.",
-                self.name,
-                _mode_of(pooling),
+        elif pooling and not self._files.find("modules.json"):
+            self._tell(
+                logging.WARNING,
+                f"it does not say how to pool its tokens, so {_mode_of(pooling)} pooling is used. If it was trained "
+                "for another, as SapBERT was, add ,pooling=cls to its name.",
             )
         return model
 
-    def _stored_file(self, name: str) -> Path | None:
-        """One of the model's files, in its folder or in the hub's cache."""
-        if self._spec.folder:
-            return self._spec.folder / name if (self._spec.folder / name).is_file() else None
-        hub, source = import_extra("huggingface_hub", "hf"), self._spec.source
-        # sentence-transformers takes a name with no owner for one of its own.
-        for repository in (source, f"sentence-transformers/{source}"):
-            found = hub.try_to_load_from_cache(repository, name, revision=self._options.get("revision"))
-            if isinstance(found, str):
-                return Path(found)
-        return None
-
-    def _commit(self) -> str:
-        """The hub's cache keeps a model's files in a folder that is named for their commit."""
-        config = self._stored_file("config.json") if self.spec else None
-        return config.parent.name if config and config.parent.parent.name == "snapshots" else ""
+    def _tell(self, level: int, notice: str) -> None:
+        self.notices.append((level, notice))
+        log.log(level, "%s: %s", self.name, notice)
 
 
 def _pooling_module(model: Any) -> Any:

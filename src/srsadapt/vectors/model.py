@@ -120,6 +120,10 @@ class Model(ABC):
         """Whether its keys are UMLS concepts, as cui2vec's are, and not words."""
         return False
 
+    def with_cache(self) -> "Model":
+        """The same model, but it keeps on disk the vectors that it gives, if they are slow to get and can be dated."""
+        return self
+
     def describe_keys(self) -> str:
         """A sentence that shows some of its keys, for when nothing matches. Empty if it has no vocabulary."""
         return ""
