@@ -1,5 +1,6 @@
 """What goes into a manuscript."""
 
+import hashlib
 import re
 import subprocess
 from pathlib import Path
@@ -128,3 +129,10 @@ def test_a_corpus_has_the_same_manifest_wherever_its_input_lies():
         srsadapt.build_corpus("text", write(f"{folder}/notes.txt", text).absolute(), f"{folder}/out.txt", workers=1)
         manifests.append(Path(folder, "out.txt.manifest.json").read_text("utf-8"))
     assert manifests[0] == manifests[1] != manifests[2]
+
+
+def test_a_model_names_its_corpus_by_content():
+    corpus = write("private/notes.txt", "fiebre y tos\n" * 9).absolute()
+    srsadapt.train(corpus, "m.vec", engine="gensim", dim=4, epochs=1)
+    manifest = Path("m.vec.manifest.json").read_text("utf-8")
+    assert hashlib.sha256(corpus.read_bytes()).hexdigest() in manifest and "private" not in manifest

@@ -12,7 +12,7 @@ from srsadapt import files
 from srsadapt.errors import InputError
 from srsadapt.executors import thread_count
 from srsadapt.languages import language
-from srsadapt.manifests import language_of, read_manifest
+from srsadapt.manifests import identity_of, language_of, read_manifest
 from srsadapt.records import Record
 from srsadapt.training import engines
 from srsadapt.training.model_file import claim_model, creating_model
@@ -110,7 +110,7 @@ def train(
         "tokenizer": asdict(tokenizer),
         "preset": preset,
         "settings": msgspec.to_builtins(chosen),
-        "terminologies": specs,
+        "terminologies": [Path(spec).name for spec in specs],
         "threads": threads,
     }
     with creating_model(path, manifest) as file:
@@ -120,7 +120,7 @@ def train(
 
 
 def _described(corpus: Path) -> dict[str, Any]:
-    return {"file": str(corpus), "bytes": corpus.stat().st_size, "made_with": read_manifest(corpus).get("settings")}
+    return identity_of(corpus) | {"made_with": read_manifest(corpus).get("settings")}
 
 
 def _encoded(counted: Counted, settings: VectorSettings, ids: IO[bytes]) -> EncodedCorpus:
