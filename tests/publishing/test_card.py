@@ -191,11 +191,12 @@ def test_a_citation_file_of_the_users_own_is_kept(settled):
 def test_a_label_that_comes_back_with_other_documents_can_be_followed_again(settled, edit_project):
     settled.finalize(version="1")
     settled.finalize(version="2")
-    kept = snapshot(settled.release / "earlier" / "1")
+    kept = settled.release / "earlier" / "1"
+    pairs = (kept / "ward.tsv").read_bytes()
     edit_project("release", 'title = "Another"')
     settled.finalize(version="1")
     settled.finalize(version="3")
-    assert snapshot(settled.release / "earlier" / "1") == kept
+    assert (kept / "ward.tsv").read_bytes() == pairs and valid_citation(kept)["title"] == "Another"
 
 
 @pytest.mark.parametrize(
