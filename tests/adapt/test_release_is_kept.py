@@ -32,6 +32,9 @@ def test_a_new_label_keeps_the_earlier_release_with_its_edited_card(clinic):
         clinic.finalize(version="2.0")
     clinic.finalize(version="2.0", force=True)
     assert (clinic.release / "earlier" / "1.0" / "README.md").read_text() == "Our own words.\n"
+    clinic.finalize(version="1.0")
+    with pytest.raises(srsadapt.InputError, match=r"1\.0/README\.md exists"):
+        clinic.finalize(version="3.0")
 
 
 @pytest.mark.parametrize("was_released", [True, False])

@@ -68,6 +68,10 @@ def _keep_labelled(folder: Path, earlier: Manifest, *, force: bool) -> None:
         return
     if archived and archived.version != earlier.version and not force:
         raise _label_taken(archive, label)
+    if archived:  # the label came back, perhaps with a newer card
+        for name, digest in earlier.sha256.items():
+            ours = {digest, archived.sha256.get(name)}
+            outputs.claim_by_digest(archive / name, ours, outputs.Output.RELEASE, force=force)
     names = [name for name in (*earlier.sha256, _CHECKSUMS, MANIFEST_NAME) if _lies_in(folder, name)]
     files.write_together({archive / name: (folder / name).read_bytes() for name in names})
     log.info("Version %s is kept in %s.", label, archive)
