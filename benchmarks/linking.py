@@ -5,9 +5,18 @@ import random
 from pathlib import Path
 
 import numpy as np
-from harness import header, made, python, row, run_chosen
+from harness import DATA, SCRATCH, header, made, python, row, run_chosen
+from scipy.optimize import minimize
+from scipy.special import logsumexp
 
-from srsadapt import Tokenizer, list_concepts
+import srsadapt
+from srsadapt import ListedConcept, Tokenizer, list_concepts
+from srsadapt.annotated.splitting import Split
+from srsadapt.languages import language
+from srsadapt.linking.mentions import GoldMention, load_linking_corpus
+from srsadapt.linking.reranking import RERANKED, WEIGHTS, Occurrences, evidence_for
+from srsadapt.linking.search import NGRAM_SHARE, NameSearch
+from srsadapt.linking.task import make_task
 
 NAMES, MENTIONS, DIM = 1_000_000, 10_000, 200
 # Each prints the seconds of processor time that its whole process took.
@@ -29,6 +38,67 @@ import sys, time, srsadapt
 srsadapt.link_terms([], sys.argv[1], inputs=sys.argv[2], vectors=sys.argv[3] or None)
 print(time.process_time())
 """
+
+
+def english_model() -> Path:
+    path = SCRATCH / "linking-en.bin"
+    if not path.exists():
+        srsadapt.train(sorted(DATA.glob("corpora/en-biomedical-*.xz")), path, preset="similarity")
+    return path
+
+
+def retrofitted(lang: str) -> Path:
+    """Taught the terminologies, and no mention of either corpus. The Spanish model has read no Spanish text."""
+    path = SCRATCH / f"linking-retrofitted-{lang}.bin"
+    if not path.exists():
+        srsadapt.retrofit(english_model(), path, terminologies=["open", "medic"], lang=None if lang == "en" else lang)
+    return path
+
+
+def quality() -> None:
+    for corpus, lang in (("bc5cdr", "en"), ("distemist", "es")):
+        models = {"retrofitted": retrofitted(lang), "not retrofitted": english_model()}
+        dev, test, alone = (
+            srsadapt.evaluate_linking(corpus, models, "medic", split=split, training_names=trained).results
+            for split, trained in (("dev", True), ("test", True), ("test", False))
+        )
+        header(corpus, "Development", "Test", "At 5", "MRR", "Unseen", "No training names")
+        for on_dev, result, untrained in zip(dev, test, alone, strict=True):
+            low, high = result.accuracy_at_1_interval
+            others = result.accuracy_at_5, result.mrr, result.unseen.accuracy_at_1, untrained.accuracy_at_1
+            at_1 = f"{result.accuracy_at_1:.3f} [{low:.3f}, {high:.3f}]"
+            row(result.model, f"{on_dev.accuracy_at_1:.3f}", at_1, *(f"{figure:.3f}" for figure in others))
+
+
+def evidence(tested: list[GoldMention], training: list[GoldMention], lang: str) -> np.ndarray:
+    """By mention, candidate and kind. The last kind says which are right. A document's repeats count once."""
+    task = make_task(tested, training, list_concepts("medic"), ListedConcept.all_names, language(lang), True)
+    mentions, search = Occurrences.of(task.texts, task.documents), NameSearch(task.names)
+    model = srsadapt.load_model(retrofitted(lang))
+    (ranking,) = search.rank(mentions.texts, model, [NGRAM_SHARE], RERANKED)
+    found = evidence_for(ranking, mentions, search, model)
+    is_right = [np.isin(ranking.concepts[text], right) for text, right in zip(mentions.rows, task.answers, strict=True)]
+    return np.unique(np.dstack([*(found[kind] for kind in WEIGHTS), is_right]), axis=0)
+
+
+def weights() -> None:
+    """The re-ranking's, by a softmax regression on development data. Each part is linked with the others' names."""
+    dev, train = load_linking_corpus("bc5cdr").divided(Split.DEV)
+    part_1, _ = load_linking_corpus("distemist").divided(Split.DEV)
+    half = len(part_1) // 2
+    runs = [(dev, train, "en"), (train, dev, "en"), (part_1, [], "es")]
+    runs += [(part_1[:half], part_1[half:], "es"), (part_1[half:], part_1[:half], "es")]
+    table = np.concatenate([evidence(*run) for run in runs])
+    table = table[table[..., -1].any(axis=1)]
+
+    def loss(guess: np.ndarray) -> float:
+        scores = table[..., :-1] @ guess
+        return np.mean(logsumexp(scores, axis=1) - logsumexp(scores, axis=1, b=table[..., -1]))
+
+    fitted = minimize(loss, 20 * np.array(list(WEIGHTS.values()))).x
+    header("Evidence", "Fitted weight", "In use")
+    for (kind, in_use), weight in zip(WEIGHTS.items(), fitted / fitted[:3].sum(), strict=True):
+        row(kind, f"{weight:.3f}", in_use)
 
 
 def real_names() -> list[list[str]]:
@@ -72,4 +142,4 @@ def speed() -> None:
 
 
 if __name__ == "__main__":
-    run_chosen([speed])
+    run_chosen([quality, weights, speed])

@@ -14,6 +14,7 @@ import srsadapt
 from srsadapt import InputError
 from srsadapt.stats.clusters import mean_interval, paired_difference
 from srsadapt.terminology import is_held_out
+from srsadapt.vectors.taught import Taught
 
 CODES = {"MESH:D1": ["kidney failure"], "MESH:D2": ["headache"], "MESH:D3": ["kidney stone"]}
 TEXT = "Kidney failure (KF) came.\nKF, cephalgia, stony kidney pain and aspirin."
@@ -82,11 +83,11 @@ def write_tables():
 def test_every_format_gives_the_scores_counted_by_hand(make):
     make()
     evaluation = srsadapt.evaluate_linking("corpus", None, CODES)
-    (result,) = evaluation.results
+    result, _ = evaluation.results
     assert (result.mentions, evaluation.left_out, evaluation.training_mentions) == (5, 1, 1)
     assert (result.accuracy_at_1, result.accuracy_at_5, result.mrr) == pytest.approx((4 / 5, 1, 4.5 / 5))
     assert (result.unseen.mentions, result.unseen.accuracy_at_1) == (4, 3 / 4)
-    (without,) = srsadapt.evaluate_linking("corpus", None, CODES, training_names=False).results
+    without, _ = srsadapt.evaluate_linking("corpus", None, CODES, training_names=False).results
     assert (without.accuracy_at_1, without.unseen.mentions) == (3 / 5, 4)
 
 
@@ -124,13 +125,14 @@ def test_the_contract_beside_a_bad_model():
     printed = json.loads(
         cli("link", "evaluate", "mentions.tsv", *models, "--terminology", "codes.tsv", "--json").stdout
     )
-    bad, good, _, good_sum, ngrams = printed["results"]
+    bad, good, _, good_sum, ngrams, _, good_reranked, _ = printed["results"]
     assert [bad["model"], good_sum["model"], ngrams["model"]] == [
         "baseline.vec",
         "model.vec + n-grams",
         "character n-grams",
     ]
     assert bad["accuracy_at_1"] < 0.1 and good["accuracy_at_1"] == good["mrr"] == 1 and ngrams["accuracy_at_5"] == 0
+    assert good_reranked["reranked"] and not good["reranked"] and good_reranked["accuracy_at_1"] == 1
     assert good["mentions"] == good["unseen"]["mentions"] == 60 and 0.9 < good["accuracy_at_1_interval"][0] < 0.97
     clear = {(test["model"], test["other"]): test["significant"] for test in printed["comparisons"]}
     assert clear["model.vec", "baseline.vec"] and not clear["model.vec", "model.vec + n-grams"]
@@ -142,8 +144,8 @@ def test_a_model_that_tells_nothing_apart_earns_nothing(value):
     write_invented("abcdefghijklmnop")
     write("mentions.tsv", Path("codes.tsv").read_text())
     evaluation = srsadapt.evaluate_linking("mentions.tsv", lambda texts: np.full((len(texts), 3), value), "codes.tsv")
-    alone, summed, _ = evaluation.results
-    assert alone.accuracy_at_1 < 0.02 and summed.accuracy_at_1 == 1
+    alone, summed, _, reranked, _ = evaluation.results
+    assert alone.accuracy_at_1 < 0.02 and summed.accuracy_at_1 == reranked.accuracy_at_1 == 1
 
 
 def test_held_out_synonyms_are_linked_to_the_names_that_are_left():
@@ -179,6 +181,12 @@ def test_a_model_that_was_taught_the_synonyms_is_refused():
     srsadapt.train("text.txt", "taught.vec", terminologies="codes.tsv", dim=8, epochs=1, engine="gensim")
     with pytest.raises(InputError, match=r"taught\.vec was taught.*--hold-out"):
         srsadapt.evaluate_linking("synonyms", "taught.vec", "codes.tsv")
+    model = srsadapt.load_model("taught.vec")
+    model.taught = Taught.of(["another terminology"], ["gout"])
+    assert srsadapt.evaluate_linking("synonyms", model, "codes.tsv").results[0].model == "taught.vec"
+    model.taught = Taught.of(["another terminology"], [name for pair in pairs for name in pair])
+    with pytest.raises(InputError, match="from another terminology"):
+        srsadapt.evaluate_linking("synonyms", model, "codes.tsv")
 
 
 def test_linking_in_the_full_report():
@@ -230,7 +238,7 @@ def test_the_manuals_commands():
 
 def test_the_catalogs_corpora(shared):
     for corpus, mentions, least in (("bc5cdr", 4_228, 0.87), ("distemist", 804, 0.45)):
-        (result,) = srsadapt.evaluate_linking(corpus, None, "medic", split="dev").results
+        result, _ = srsadapt.evaluate_linking(corpus, None, "medic", split="dev").results
         assert result.mentions == mentions and result.accuracy_at_1 > least
 
 
@@ -240,6 +248,11 @@ def test_with_no_repeats_the_statistics_are_the_textbooks():
     assert mean_interval(hits, np.arange(200)) == pytest.approx(wilson, abs=1e-3)
     gaps = np.repeat([1.0, -1.0, 0.0], [15, 6, 179])
     assert paired_difference(gaps, np.arange(200), 0)[1] == pytest.approx(binomtest(6, 21).pvalue, abs=0.01)
+
+
+def test_a_plain_difference_stays_clear_among_many_tests():
+    gaps = np.repeat([1.0, -1.0], [150, 50])
+    assert binomtest(50, 200).pvalue < paired_difference(gaps, np.arange(200), 0)[1] < 1e-9
 
 
 def test_repeats_of_one_concept_are_no_evidence():

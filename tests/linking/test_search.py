@@ -5,11 +5,13 @@ import random
 
 import numpy as np
 import pytest
+from scipy.special import logsumexp
 from support import cli, extra, read_rows, write, write_vec
 
 import srsadapt
 from srsadapt import InputError, ListedConcept
 from srsadapt.linking import search, text_vectors
+from srsadapt.linking.names import NameTable
 
 CODES = {"R51": ["Headache", "head pain"], "R05": "Cough", "N20": ["Kidney stone", "renal calculus"]}
 VECTORS = {"head": [1, 0, 0], "pain": [1, 1, 0], "cefalgia": [1, 0.4, 0], "cough": [0, 0, 1], "stone": [0, 1, 0]}
@@ -45,14 +47,22 @@ def test_the_search_is_exact(kind, monkeypatch):
         cosines = srsadapt.vectors.unit(word_model.embed(mentions)) @ srsadapt.vectors.unit(word_model.embed(names)).T
         expected = search.NGRAM_SHARE * expected + (1 - search.NGRAM_SHARE) * cosines
 
-    linker = srsadapt.load_linker(terminology, vectors=model)
-    linker.link("a first call, whose vectors of the names may be kept")
-    for linked, scores in zip(linker.link(mentions, top=7).terms, expected, strict=True):
-        by_concept = {identifier: scores[owners == int(identifier)].max() for identifier in terminology}
-        best = [score for score in sorted(by_concept.values(), reverse=True)[:7] if score]
-        assert [found.score for found in linked.candidates] == pytest.approx(best, abs=2e-4)
-        assert [by_concept[found.id] for found in linked.candidates] == pytest.approx(best, abs=2e-4)
-        assert len({found.id for found in linked.candidates}) == len(best)
+    table = NameTable()
+    for concept in srsadapt.list_concepts(terminology):
+        table.add_concept(concept, concept.all_names())
+    searcher, shares = search.NameSearch(table), [search.NGRAM_SHARE if model else 1]
+    model = model and srsadapt.load_model(model)
+    searcher.rank(["a first call, whose vectors of the names may be kept"], model, shares, 7)
+    (ranking,) = searcher.rank(mentions, model, shares, 7)
+    for row, scores in enumerate(expected):
+        by_concept = [scores[owners == int(identifier)] for identifier in table.ids]
+        best = [score for score in sorted(map(max, by_concept), reverse=True)[:7] if score]
+        found = [concept for concept in ranking.concepts[row] if concept >= 0]
+        assert len(set(found)) == len(best)
+        assert ranking.scores[row, : len(found)] == pytest.approx(best, abs=2e-4)
+        assert [by_concept[concept].max() for concept in found] == pytest.approx(best, abs=2e-4)
+        overall = [0.06 * logsumexp(10 * by_concept[concept]) + 0.4 * by_concept[concept].mean() for concept in found]
+        assert ranking.overall[row, : len(found)] == pytest.approx(overall, abs=2e-4)
 
 
 def test_a_model_finds_what_spelling_cannot():
@@ -84,6 +94,12 @@ def test_a_phrase_that_the_model_has_whole_is_used_whole():
 def test_any_script_signs_and_word_order(names, term):
     for ordered in (names, names[::-1]):
         assert first_ids(srsadapt.link_terms(term, {name: name for name in ordered}, top=1)) == [names[0]]
+
+
+@pytest.mark.parametrize(("lang", "term"), [("ru", "гидронефроз"), ("el", "υδρονέφρωση"), ("es", "hidronefrosis")])
+def test_a_cognate_finds_its_english_name(lang, term):
+    names = {"N13": "Hydronephrosis", "L74": "Anhidrosis", "N04": "Necrosis"}
+    assert first_ids(srsadapt.link_terms(term, names, lang=lang)) == ["N13"]
 
 
 def test_a_users_own_terminology_in_their_language():

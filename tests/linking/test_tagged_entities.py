@@ -22,5 +22,5 @@ def test_entities_get_their_concepts_as_json_and_as_brat():
     assert "id" not in srsadapt.tag("tagger", "notes").to_frame()
 
     srsadapt.tag("tagger", "notes", output="brat", format="brat", linker=srsadapt.load_linker("codes.tsv"))
-    (read_back,) = srsadapt.evaluate_linking("brat", None, "codes.tsv").results
+    read_back, _ = srsadapt.evaluate_linking("brat", None, "codes.tsv").results
     assert (read_back.mentions, read_back.accuracy_at_1) == (3, 1)

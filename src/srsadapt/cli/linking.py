@@ -24,6 +24,10 @@ ConceptSources = Annotated[
         help="To link to: open, medic, or a path: UMLS, an OBO file, a glossary, a code list. Repeat for more.",
     ),
 ]
+Training = Annotated[
+    list[str] | None,
+    typer.Option(metavar="CORPUS", help="Mentions with their ids, to serve as names too. Repeat for more."),
+]
 NamesLang = Annotated[
     str | None,
     typer.Option(metavar="TAG", help="Search this language's names beside the English ones. Default: the model's."),
@@ -48,6 +52,7 @@ def terms(
     ] = None,
     terminologies: ConceptSources = None,
     lang: NamesLang = None,
+    training: Training = None,
     top: Annotated[int, typer.Option(min=1, max=1_000, help="Concepts for each term.")] = 5,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="A .csv or .tsv. Default: print.")
@@ -66,7 +71,15 @@ def terms(
     if texts == ["-"]:
         texts = list(filter(str.strip, decode(sys.stdin.buffer.read(), "standard input").splitlines()))
     links = srsadapt.link_terms(
-        texts, terminologies or (), vectors=vectors, inputs=paths, lang=lang, top=top, output=output, force=force
+        texts,
+        terminologies or (),
+        vectors=vectors,
+        inputs=paths,
+        lang=lang,
+        training=training or (),
+        top=top,
+        output=output,
+        force=force,
     )
     if as_json:
         print_json(links)
@@ -99,9 +112,7 @@ def evaluate(
     split: Annotated[
         Literal["test", "dev", "train"], typer.Option(help="To score. Those before it give the training mentions.")
     ] = "test",
-    training: Annotated[
-        list[str] | None, typer.Option(metavar="CORPUS", help="More training mentions. Repeat for more.")
-    ] = None,
+    training: Training = None,
     training_names: Annotated[bool, typer.Option(help="Use the training mentions as names of their concepts.")] = True,
     types: Annotated[
         list[str] | None, typer.Option("--type", metavar="TYPE", help="Score only these mentions. Repeat for more.")

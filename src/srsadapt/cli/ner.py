@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 import srsadapt
-from srsadapt.cli.linking import ConceptSources, NamesLang
+from srsadapt.cli.linking import ConceptSources, NamesLang, Training
 from srsadapt.cli.options import Force, Format, Json, Scheduler, example, group
 from srsadapt.cli.output import say, show
 from srsadapt.cli.settings import given_settings, with_settings
@@ -129,6 +129,7 @@ def tag(
     link: Annotated[bool, typer.Option("--link", help="Give each entity its nearest concept.")] = False,
     terminologies: ConceptSources = None,
     lang: NamesLang = None,
+    training: Training = None,
     vectors: Annotated[
         str | None,
         typer.Option(metavar="MODEL", help="The model to link with. Or the api: model that it was trained with."),
@@ -144,10 +145,12 @@ def tag(
     if "-" in inputs:
         texts = [decode(sys.stdin.buffer.read(), "standard input"), *texts]
     paths = [name for name in inputs if name != "-"]
-    if (terminologies or lang) and not link:
-        raise InputError("--terminology and --lang say what to link to. Give --link too.")
+    if (terminologies or lang or training) and not link:
+        raise InputError("--terminology, --lang and --training say what to link to. Give --link too.")
     loaded = load_tagger(tagger, vectors=None if link else vectors)
-    linker = srsadapt.load_linker(terminologies or (), vectors=vectors, lang=lang) if link else None
+    linker = None
+    if link:
+        linker = srsadapt.load_linker(terminologies or (), vectors=vectors, lang=lang, training=training or ())
     if link and vectors:
         loaded.offer_vectors(vectors)
     result = srsadapt.tag(loaded, paths, texts=texts, output=output, format=format, linker=linker, force=force)

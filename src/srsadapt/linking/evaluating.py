@@ -13,8 +13,9 @@ from srsadapt.languages import Language, language
 from srsadapt.linking import scoring, synonyms
 from srsadapt.linking.mentions import GoldMention, load_linking_corpus
 from srsadapt.linking.names import Terminologies, concepts_of, credit_for
+from srsadapt.linking.reranking import Occurrences, reranked
 from srsadapt.linking.results import LinkingEvaluation, LinkingResult, Similarity
-from srsadapt.linking.search import NGRAM_SHARE, NameSearch
+from srsadapt.linking.search import NGRAM_SHARE, NameSearch, Ranking
 from srsadapt.linking.task import LinkingTask, make_task
 from srsadapt.records import numbered_apart
 from srsadapt.settings import choice
@@ -29,6 +30,7 @@ BASELINE = "character n-grams"
 class _System(NamedTuple):
     name: str
     similarity: Similarity
+    reranked: bool
     ranks: np.ndarray  # of each mention's right concept
 
 
@@ -60,7 +62,8 @@ def evaluate_linking(
         seed: For the paired tests.
 
     Returns:
-        A result for each model in order, then for each model's sum with the n-grams, and last for the n-grams alone.
+        A result for each model in order, then for each model's sum with the n-grams, and for the n-grams alone.
+        Last come the sums and the n-grams again, re-ranked as `link_terms` does it.
 
     Raises:
         InputError: For `synonyms`, a model was taught the held-out names.
@@ -87,10 +90,13 @@ def evaluate_linking(
     names_of = synonyms.kept_names if is_synonyms else ListedConcept.all_names
     task = make_task(tested, earlier, concepts_of(terminologies, chosen_lang), names_of, chosen_lang, training_names)
 
-    systems = sorted(_systems(task, loaded), key=lambda system: list(Similarity).index(system.similarity))
+    systems = sorted(_systems(task, loaded), key=_place)
     by_name = dict(zip(numbered_apart([system.name for system in systems]), systems, strict=True))
     clusters = np.array([right[0] for right in task.answers])
-    differences = scoring.compare({name: system.ranks for name, system in by_name.items()}, clusters, seed)
+    results = [_result(name, system, clusters, np.array(task.is_unseen)) for name, system in by_name.items()]
+    nearest = {name: system.ranks for name, system in by_name.items() if not system.reranked}
+    second_looks = {name: system.ranks for name, system in by_name.items() if system.reranked}
+    differences = scoring.compare(nearest, clusters, seed)
     has_types = len({mention.type for mention in tested}) > 1
     lang_tag = chosen_lang.tag if chosen_lang else ENGLISH
     scored_split = split.value if len(data.splits) > 1 else "all"
@@ -103,9 +109,9 @@ def evaluate_linking(
         training_mentions=task.training_mentions,
         left_out=task.left_out.total(),
         left_out_by_type=dict(task.left_out.most_common()) if has_types else {},
-        results=[_result(name, system, clusters, np.array(task.is_unseen)) for name, system in by_name.items()],
-        comparisons=differences,
-        verdict=scoring.verdict_of(differences, BASELINE),
+        results=results,
+        comparisons=differences + scoring.compare(second_looks, clusters, seed),
+        verdict=scoring.verdict_of(differences, BASELINE, results),
         signature=(
             f"corpus:{data.name}|split:{scored_split}|lang:{lang_tag}"
             f"|data:{task.digest}|n:{len(task.texts)}/{len(tested)}|training:{task.training_mentions}"
@@ -134,19 +140,27 @@ def _of_types(mentions: list[GoldMention], types: Sequence[str]) -> list[GoldMen
 
 
 def _systems(task: LinkingTask, models: Sequence[Model]) -> Iterator[_System]:
-    row_of = {text: row for row, text in enumerate(dict.fromkeys(task.texts))}
-    rows = [row_of[text] for text in task.texts]
-    search = NameSearch(task.names)
+    mentions, search = Occurrences.of(task.texts, task.documents), NameSearch(task.names)
 
-    def ranks(model: Model | None, ngram_shares: list[float]) -> list[np.ndarray]:
-        rankings = search.rank(list(row_of), model, ngram_shares, scoring.DEPTH)
-        return [scoring.ranks_of(ranking.concepts[rows], task.answers) for ranking in rankings]
+    def plain(name: str, similarity: Similarity, ranking: Ranking) -> _System:
+        return _System(name, similarity, False, scoring.ranks_of(ranking.concepts[mentions.rows], task.answers))
+
+    def second_look(name: str, similarity: Similarity, ranking: Ranking, model: Model | None) -> _System:
+        concepts = reranked(ranking, mentions, search, model).concepts
+        return _System(f"{name} (re-ranked)", similarity, True, scoring.ranks_of(concepts, task.answers))
 
     for model in models:
-        alone, summed = ranks(model, [0, NGRAM_SHARE])
-        yield _System(model.name, Similarity.MODEL, alone)
-        yield _System(f"{model.name} + n-grams", Similarity.SUM, summed)
-    yield _System(BASELINE, Similarity.NGRAMS, ranks(None, [1])[0])
+        alone, summed = search.rank(mentions.texts, model, [0, NGRAM_SHARE], scoring.DEPTH)
+        yield plain(model.name, Similarity.MODEL, alone)
+        yield plain(f"{model.name} + n-grams", Similarity.SUM, summed)
+        yield second_look(f"{model.name} + n-grams", Similarity.SUM, summed, model)
+    (spelt,) = search.rank(mentions.texts, None, [1], scoring.DEPTH)
+    yield plain(BASELINE, Similarity.NGRAMS, spelt)
+    yield second_look(BASELINE, Similarity.NGRAMS, spelt, None)
+
+
+def _place(system: _System) -> tuple[bool, int]:
+    return system.reranked, list(Similarity).index(system.similarity)
 
 
 def _result(name: str, system: _System, clusters: np.ndarray, is_unseen: np.ndarray) -> LinkingResult:
@@ -154,5 +168,6 @@ def _result(name: str, system: _System, clusters: np.ndarray, is_unseen: np.ndar
         **vars(scoring.scores_of(system.ranks, clusters)),
         model=name,
         similarity=system.similarity,
+        reranked=system.reranked,
         unseen=scoring.scores_of(system.ranks[is_unseen], clusters[is_unseen]),
     )

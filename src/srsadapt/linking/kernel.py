@@ -6,6 +6,10 @@ from srsadapt.compiling import compiled
 
 _UNRELATED = 1e-6  # a similarity this near zero says nothing, as that of a word which the model lacks
 _STRIDE = 128  # names that are passed over together when none is good enough
+_SHARPNESS = 10.0  # of the soft maximum
+_MEAN_SHARE = 0.4
+
+Best = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # the fields of a `Ranking`
 
 
 @compiled(nogil=True, fastmath={"reassoc", "contract"})
@@ -17,7 +21,7 @@ def keep_best(
     bonuses: np.ndarray,
     concepts: np.ndarray,
     first_name: int,
-    best: tuple[np.ndarray, np.ndarray, np.ndarray],
+    best: Best,
 ) -> None:
     """Update `best`, which has each mention's highest scores so far, with their concepts and names.
 
@@ -27,11 +31,11 @@ def keep_best(
         mention_ngrams: A CSR matrix, mention by n-gram, as its row starts, columns and values.
         postings: The same for n-gram by name.
         bonuses: What each name adds to its score.
-        concepts: Each name's.
+        concepts: Each name's. All of a concept's names stand side by side, in one block.
         first_name: The number of the block's first name.
-        best: Three arrays with a row a mention, the highest score first.
+        best: Arrays with a row a mention, the highest score first.
     """
-    best_scores, best_concepts, best_names = best
+    best_scores, best_concepts, best_names, best_overall = best
     size = len(concepts)
     scores = np.empty(size, np.float32)
     model_share = np.float32(1 - ngram_share)
@@ -46,14 +50,17 @@ def keep_best(
         if ngram_share > 0:
             _add_ngrams(scores, np.float32(ngram_share), mention, mention_ngrams, postings)
 
-        kept = best_scores[mention], best_concepts[mention], best_names[mention]
+        kept = best_scores[mention], best_concepts[mention], best_names[mention], best_overall[mention]
         lowest = best_scores[mention, -1]
+        end = 0  # of the names of the last concept that was looked at
         for start in range(0, size, _STRIDE):
             if not _any_above(scores[start : start + _STRIDE], lowest):
                 continue
             for name in range(start, min(start + _STRIDE, size)):
-                if scores[name] > lowest and abs(scores[name] - bonuses[name]) > _UNRELATED:
-                    _insert(kept, scores[name], concepts[name], first_name + name)
+                if scores[name] > lowest and name >= end and abs(scores[name] - bonuses[name]) > _UNRELATED:
+                    first, end = _names_of_concept(concepts, name)
+                    nearest = first + np.argmax(scores[first:end])
+                    _insert(kept, scores[nearest], concepts[name], first_name + nearest, _overall(scores[first:end]))
                     lowest = best_scores[mention, -1]
 
 
@@ -84,15 +91,32 @@ def _any_above(scores: np.ndarray, lowest: np.float32) -> bool:
 
 
 @compiled(nogil=True)
-def _insert(kept: tuple[np.ndarray, np.ndarray, np.ndarray], score: np.float32, concept: int, name: int) -> None:
-    """A concept stands once, with its best name. It takes its own old place, or else the last."""
-    scores, concepts, names = kept
-    place = 0
-    while place < len(concepts) - 1 and concepts[place] != concept:
-        place += 1
-    if scores[place] >= score:
-        return
+def _names_of_concept(concepts: np.ndarray, name: int) -> tuple[int, int]:
+    first, end = name, name + 1
+    while first > 0 and concepts[first - 1] == concepts[name]:
+        first -= 1
+    while end < len(concepts) and concepts[end] == concepts[name]:
+        end += 1
+    return first, end
+
+
+@compiled(nogil=True)
+def _overall(scores: np.ndarray) -> float:
+    """A soft maximum, which grows with each further name that is near, blended with the mean."""
+    total = exponentials = 0.0
+    for score in scores:
+        total += score
+        exponentials += np.exp(_SHARPNESS * score)
+    return float((1 - _MEAN_SHARE) * np.log(exponentials) / _SHARPNESS + _MEAN_SHARE * total / len(scores))
+
+
+@compiled(nogil=True)
+def _insert(kept: Best, score: np.float32, concept: int, name: int, overall: float) -> None:
+    """The last concept falls out."""
+    scores, concepts, names, overalls = kept
+    place = len(scores) - 1
     while place > 0 and scores[place - 1] < score:
-        scores[place], concepts[place], names[place] = scores[place - 1], concepts[place - 1], names[place - 1]
+        scores[place], concepts[place] = scores[place - 1], concepts[place - 1]
+        names[place], overalls[place] = names[place - 1], overalls[place - 1]
         place -= 1
-    scores[place], concepts[place], names[place] = score, concept, name
+    scores[place], concepts[place], names[place], overalls[place] = score, concept, name, overall

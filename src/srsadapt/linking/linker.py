@@ -8,9 +8,13 @@ from srsadapt.annotated.documents import AnnotatedDocument
 from srsadapt.errors import InputError
 from srsadapt.languages import language
 from srsadapt.linking.abbreviations import expanded_mentions
+from srsadapt.linking.gold import GoldConcepts
+from srsadapt.linking.mentions import load_linking_corpus
 from srsadapt.linking.names import NameTable, Terminologies, concepts_of
+from srsadapt.linking.reranking import RERANKED, Occurrences, reranked
 from srsadapt.linking.results import Candidate, LinkedTerm, Links
 from srsadapt.linking.search import NGRAM_SHARE, NameSearch, Ranking
+from srsadapt.linking.training_names import add_training_names, with_concepts
 from srsadapt.outputs import Output
 from srsadapt.tables import delimited, guard_formula, read_terms
 from srsadapt.terminology.listing import specs_and_objects
@@ -46,32 +50,45 @@ class Linker:
             >>> linker.link("headaches").terms[0].candidates[0].id
             'R51'
         """
-        if not 1 <= top <= MOST_CANDIDATES:
-            raise InputError(f"top is from 1 to {MOST_CANDIDATES:,}, not {top}.")
         terms = _texts(terms)
-        distinct = list(dict.fromkeys(filter(None, map(clean, terms))))
-        found = {}
-        if distinct:
-            (ranking,) = self._search.rank(distinct, self._model, [NGRAM_SHARE if self._model else 1], top)
-            found = {text: self._candidates(ranking, row) for row, text in enumerate(distinct)}
-        return Links([LinkedTerm(term, found.get(clean(term), [])) for term in terms])
+        return self._link(terms, [""] * len(terms), top)
 
     def link_entities(self, documents: Iterable[AnnotatedDocument]) -> list[Candidate | None]:
         """The nearest concept of each entity in turn, with its document's abbreviations written out. `tag` calls it."""
-        links = self.link([text for document in documents for text in expanded_mentions(document)], top=1)
+        found = [(text, str(number)) for number, each in enumerate(documents) for text in expanded_mentions(each)]
+        links = self._link([text for text, _ in found], [document for _, document in found], top=1)
         return [linked.candidates[0] if linked.candidates else None for linked in links.terms]
+
+    def _link(self, terms: list[str], documents: list[str], top: int) -> Links:
+        if not 1 <= top <= MOST_CANDIDATES:
+            raise InputError(f"top is from 1 to {MOST_CANDIDATES:,}, not {top}.")
+        cleaned = {place: text for place, text in enumerate(map(clean, terms)) if text}
+        found = {}
+        if cleaned:
+            mentions = Occurrences.of(list(cleaned.values()), [documents[place] for place in cleaned])
+            share = NGRAM_SHARE if self._model else 1
+            (nearest,) = self._search.rank(mentions.texts, self._model, [share], max(top, RERANKED))
+            ranking = Ranking(*(array[:, :top] for array in reranked(nearest, mentions, self._search, self._model)))
+            found = {place: self._candidates(ranking, row) for row, place in enumerate(cleaned)}
+        return Links([LinkedTerm(term, found.get(place, [])) for place, term in enumerate(terms)])
 
     def _candidates(self, ranking: Ranking, row: int) -> list[Candidate]:
         names = self._search.names
         found = zip(ranking.concepts[row].tolist(), ranking.scores[row].tolist(), ranking.names[row], strict=True)
         return [
-            Candidate(names.ids[concept], names.labels[concept], round(min(score, 1), 4), names.texts[name])
+            Candidate(names.ids[concept], names.labels[concept], round(score, 4), names.texts[name])
             for concept, score, name in found
             if concept >= 0
         ]
 
 
-def load_linker(terminologies: Terminologies, *, vectors: ModelSpec | None = None, lang: str | None = None) -> Linker:
+def load_linker(
+    terminologies: Terminologies,
+    *,
+    vectors: ModelSpec | None = None,
+    lang: str | None = None,
+    training: files.Paths = (),
+) -> Linker:
     """Read some terminologies once, to link many terms to them.
 
     Args:
@@ -79,6 +96,7 @@ def load_linker(terminologies: Terminologies, *, vectors: ModelSpec | None = Non
             `list_concepts(langs)`, or a dict from each id to its names.
         vectors: Any model that `load_model` takes. Its cosine is added to that of the character n-grams.
         lang: The terms' language, whose names are searched beside the English ones. By default, the model's.
+        training: Corpora, as for `evaluate_linking`, whose mentions serve as names of their concepts.
 
     Returns:
         A linker, with `link(terms)`. The function `tag` takes it too.
@@ -91,8 +109,14 @@ def load_linker(terminologies: Terminologies, *, vectors: ModelSpec | None = Non
     if model and not lang:
         lang = model.lang
     names = NameTable(language(lang) if lang else None)
+    mentions = [
+        each for path in files.listed(training) for each in load_linking_corpus(path, names.lang).all_mentions()
+    ]
+    gold = GoldConcepts(identifier for mention in mentions for identifier in mention.ids)
     for concept in concepts_of(terminologies, names.lang):
-        names.add_concept(concept, concept.all_names())
+        gold.note(concept, names.add_concept(concept, concept.all_names()))
+    if mentions:
+        add_training_names(with_concepts(mentions, gold, names), gold, names)
     return Linker(NameSearch(names), model)
 
 
@@ -103,6 +127,7 @@ def link_terms(
     vectors: ModelSpec | None = None,
     inputs: files.Paths = (),
     lang: str | None = None,
+    training: files.Paths = (),
     top: int = 5,
     output: files.PathLike | None = None,
     force: bool = False,
@@ -115,6 +140,7 @@ def link_terms(
         vectors: Any model that `load_model` takes. Its cosine is added to that of the character n-grams.
         inputs: Files of further terms: one a line, or a table with a column `term`.
         lang: The terms' language, whose names are searched beside the English ones. By default, the model's.
+        training: As for `load_linker`.
         top: How many concepts to give for each term.
         output: A `.csv` or `.tsv` file, to write a row for each candidate to.
         force: Replace an output that would otherwise be kept.
@@ -135,8 +161,9 @@ def link_terms(
     if target:
         if target.suffix.lower() not in (".csv", ".tsv"):
             raise InputError(f"{target}: the name of a table of links ends in .csv or .tsv.")
-        outputs.claim(target, Output.LINKS, inputs=[*paths, *specs_and_objects(terminologies)[0]], force=force)
-    links = load_linker(terminologies, vectors=vectors, lang=lang).link(terms, top=top)
+        read = [*paths, *files.listed(training), *specs_and_objects(terminologies)[0]]
+        outputs.claim(target, Output.LINKS, inputs=read, force=force)
+    links = load_linker(terminologies, vectors=vectors, lang=lang, training=training).link(terms, top=top)
     if target:
         outputs.write({target: _as_table(links, is_csv=target.suffix.lower() == ".csv")}, Output.LINKS)
     return links

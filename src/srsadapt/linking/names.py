@@ -1,7 +1,10 @@
 """The names to search among, each with its concept."""
 
 from array import array
+from collections import Counter
 from collections.abc import Iterator, Sequence
+
+import numpy as np
 
 from srsadapt import catalog
 from srsadapt.errors import InputError
@@ -44,6 +47,9 @@ class NameTable:
         texts: Each name.
         concepts: The number of each name's concept.
         bonuses: What each name adds to its score.
+        children: How many concepts lie just below each id.
+        uses: How often the training mentions give a concept to a name, by its `match_key` and the concept's number.
+        concept_uses: How often they have each concept.
     """
 
     def __init__(self, lang: Language | None = None) -> None:
@@ -52,6 +58,9 @@ class NameTable:
         self.texts: list[str] = []
         self.concepts = array("i")
         self.bonuses = array("f")
+        self.children: Counter[str] = Counter()
+        self.uses: Counter[tuple[str, int]] = Counter()
+        self.concept_uses: Counter[int] = Counter()
         self._numbers: dict[str, int] = {}
         self.lang = lang
 
@@ -60,6 +69,8 @@ class NameTable:
         number = self._numbers.setdefault(concept.id, len(self.ids))
         if number == len(self.ids):
             self.ids.append(concept.id)
+            if concept.parents:
+                self.children.update(concept.parents)
             in_lang = concept.names.get(self.lang.tag) if self.lang else None
             self.labels.append((in_lang or names)[0])
         preferred = {texts[0] for texts in concept.names.values() if texts}
@@ -71,3 +82,10 @@ class NameTable:
         self.texts.append(name)
         self.concepts.append(concept)
         self.bonuses.append(bonus)
+
+    def group_by_concept(self) -> None:
+        """Put each concept's names side by side."""
+        order = np.argsort(self.concepts, kind="stable").tolist()
+        self.texts = [self.texts[name] for name in order]
+        self.concepts = array("i", (self.concepts[name] for name in order))
+        self.bonuses = array("f", (self.bonuses[name] for name in order))

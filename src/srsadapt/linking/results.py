@@ -71,6 +71,7 @@ class LinkingResult(LinkingScores):
 
     model: str
     similarity: Similarity
+    reranked: bool  # as `link_terms` does it; else a concept ranks by its nearest name alone
     unseen: LinkingScores  # on the mentions that are no training mention
 
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from srsadapt.linking.results import LinkingDifference, LinkingScores
+from srsadapt.linking.results import LinkingDifference, LinkingResult, LinkingScores
 from srsadapt.stats.bootstrap import LEVEL
 from srsadapt.stats.clusters import mean_interval, paired_difference
 from srsadapt.stats.multiple_testing import holm
@@ -51,8 +51,8 @@ def compare(ranks: Mapping[str, np.ndarray], clusters: np.ndarray, seed: int) ->
     ]
 
 
-def verdict_of(differences: Sequence[LinkingDifference], baseline: str) -> str:
-    """Which is best, and which do worse than spelling alone."""
+def verdict_of(differences: Sequence[LinkingDifference], baseline: str, results: Sequence[LinkingResult]) -> str:
+    """Which is best before re-ranking, which do worse than spelling alone, and what re-ranking reaches."""
     if not differences:
         return ""
     leader = differences[0].model
@@ -61,4 +61,7 @@ def verdict_of(differences: Sequence[LinkingDifference], baseline: str) -> str:
     verdict = f"{leader} leads, but is not clearly above {' or '.join(level)}." if level else f"{leader} is best."
     if harmful and leader != baseline:
         verdict += f" Clearly below {baseline}: {', '.join(harmful)}."
+    highest = max(results, key=lambda result: result.accuracy_at_1 or 0)
+    if highest.reranked:
+        verdict += f" Highest of all is {highest.model}, at {highest.accuracy_at_1:.3f}."
     return verdict

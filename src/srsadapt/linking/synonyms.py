@@ -4,13 +4,11 @@ import heapq
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from srsadapt.errors import InputError
 from srsadapt.languages import Language
 from srsadapt.linking.mentions import GoldMention, LinkingCorpus
-from srsadapt.manifests import read_manifest
 from srsadapt.terminology import ListedConcept, is_held_out
 from srsadapt.terminology.ids import is_cui
 from srsadapt.terminology.listed import ENGLISH, UNTAGGED
@@ -81,11 +79,13 @@ def _held_out(concepts: Iterable[ListedConcept], tag: str) -> Iterator[_HeldOutN
 def refuse_taught(models: Sequence[Model], mentions: Sequence[GoldMention]) -> None:
     """A model that was taught the answers would be tested on its memory."""
     for model in models:
-        manifest = read_manifest(Path(model.spec)) if model.vocabulary and model.spec else {}
-        taught = manifest.get("taught", manifest)  # `train --terminology` has no "taught"
-        if taught.get("terminologies") and not taught.get("held_out"):
+        taught = model.taught
+        if not taught or taught.held_out:
+            continue
+        share = taught.share_of(mention.text for mention in mentions)
+        if share != 0:  # it is None if the names were not recorded
             raise InputError(
-                f"{model.name} was taught the names of {', '.join(taught['terminologies'])}, and none was held out, so "
-                "this test would be of its memory. Make it again with `srsadapt retrofit --hold-out`, or give an "
+                f"{model.name} was taught names that this test holds out, from {', '.join(taught.terminologies)}, so "
+                "the test would be of its memory. Make it again with `srsadapt retrofit --hold-out`, or give an "
                 "annotated corpus."
             )

@@ -1,6 +1,7 @@
 """Unit vectors for any number of names and mentions, made a block at a time."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -14,23 +15,38 @@ MOST_AT_ONCE = 100_000
 _PARTLY_KNOWN = 0.999
 
 
-def text_vectors(model: Model, texts: Sequence[str], lang: str | None, block_size: int) -> Iterator[np.ndarray]:
-    """The texts' vectors, in blocks. A text that the model knows nothing of has zeros."""
+def text_vectors(model: Model, texts: Sequence[str], lang: str | None, blocks: Sequence[slice]) -> Iterator[np.ndarray]:
+    """The texts' vectors, in consecutive blocks. A text that the model knows nothing of has zeros."""
     if model.vocabulary:
-        return _from_words(model.vocabulary, texts, lang, block_size)
-    return _from_encoder(model, texts, lang, block_size)
+        return _from_words(model.vocabulary, texts, lang, blocks)
+    return _from_encoder(model, texts, lang, blocks)
 
 
-def _from_encoder(model: Model, texts: Sequence[str], lang: str | None, block_size: int) -> Iterator[np.ndarray]:
+def word_vectors(model: Model, words: Sequence[str], lang: str | None) -> np.ndarray:
+    """As the model gives them, at any length."""
+    parts = []
+    with progress.task(f"Reading {model.name}", len(words)) as advance:
+        for start in range(0, len(words), MOST_AT_ONCE):
+            parts.append(model.embed(words[start : start + MOST_AT_ONCE], lang=lang))
+            advance(len(parts[-1]))
+    return np.concatenate(parts) if parts else np.empty((0, model.dim), np.float32)
+
+
+def _from_encoder(
+    model: Model, texts: Sequence[str], lang: str | None, blocks: Sequence[slice]
+) -> Iterator[np.ndarray]:
     # Many at once, since a user's function may fit itself to the texts that it is given.
-    step = MOST_AT_ONCE // block_size * block_size
-    for start in range(0, len(texts), step):
-        vectors = model.embed(texts[start : start + step], lang=lang)
-        for first in range(0, len(vectors), block_size):
-            yield unit(vectors[first : first + block_size])
+    for _, group in groupby(blocks, key=lambda block: (block.stop - 1) // MOST_AT_ONCE):
+        together = list(group)
+        first = together[0].start
+        vectors = model.embed(texts[first : together[-1].stop], lang=lang)
+        for block in together:
+            yield unit(vectors[block.start - first : block.stop - first])
 
 
-def _from_words(model: WordModel, texts: Sequence[str], lang: str | None, block_size: int) -> Iterator[np.ndarray]:
+def _from_words(
+    model: WordModel, texts: Sequence[str], lang: str | None, blocks: Sequence[slice]
+) -> Iterator[np.ndarray]:
     """As in `embed`, a text is one key if the model has it, and else the mean of its words."""
     tokenizer = model.tokenizer or Tokenizer(lang=lang)
     phrases = _phrases_of(model.in_language(lang))
@@ -41,17 +57,12 @@ def _from_words(model: WordModel, texts: Sequence[str], lang: str | None, block_
         return [phrase] if phrase else tokens
 
     words, counts = count_parts(map(keys_of, texts))
-    word_vectors = np.empty((len(words), model.dim), np.float32)
-    with progress.task(f"Reading {model.name}", len(words)) as advance:
-        for start in range(0, len(words), MOST_AT_ONCE):
-            some = words[start : start + MOST_AT_ONCE]
-            word_vectors[start : start + MOST_AT_ONCE] = model.embed(some, lang=lang)
-            advance(len(some))
-    is_unknown = ~word_vectors.any(axis=1)
-    for start in range(0, len(texts), block_size):
-        block = counts[start : start + block_size]
-        vectors = unit(block @ word_vectors)
-        vectors[block @ is_unknown > 0] *= _PARTLY_KNOWN
+    of_words = word_vectors(model, words, lang)
+    is_unknown = ~of_words.any(axis=1)
+    for block in blocks:
+        bags = counts[block]
+        vectors = unit(bags @ of_words)
+        vectors[bags @ is_unknown > 0] *= _PARTLY_KNOWN
         yield vectors
 
 

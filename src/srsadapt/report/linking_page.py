@@ -1,9 +1,11 @@
 """Concept linking in the HTML report."""
 
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 
 from srsadapt import files, outputs
+from srsadapt.linking.reranking import RERANKED
 from srsadapt.linking.results import LinkingEvaluation, Similarity
 from srsadapt.linking.scoring import DEPTH
 from srsadapt.outputs import Output
@@ -17,6 +19,10 @@ _MEANINGS = {
     "Character n-grams": (
         "compare spelling alone. A model is of use only if it, or its sum with them, does better: even random vectors "
         "find the mentions that have the words of a name."
+    ),
+    "Re-ranked": (
+        f"is how `link terms` works: the {RERANKED} nearest concepts are put in order by all of their names, by the "
+        "words that they share with the mention, and by how often they are used."
     ),
     "A 95% interval": "in square brackets is how far a figure could move with mentions of other concepts.",
 }
@@ -63,14 +69,15 @@ def linking_section(evaluation: LinkingEvaluation) -> Section:
 
 
 def _estimates(evaluation: LinkingEvaluation) -> list[Estimate]:
-    """A model and its sum have one colour, and the baseline is grey."""
-    models = len(evaluation.results) // 2
+    """A model and its sums have one colour, and the baseline is grey."""
+    models = [result for result in evaluation.results if result.similarity is Similarity.MODEL]
+    colours = cycle(range(len(models)))
     return [
         Estimate(
             result.model,
             result.accuracy_at_1,
             result.accuracy_at_1_interval,
-            colour=None if result.similarity is Similarity.NGRAMS else place % models,
+            colour=None if result.similarity is Similarity.NGRAMS else next(colours),
         )
-        for place, result in enumerate(evaluation.results)
+        for result in evaluation.results
     ]

@@ -58,7 +58,8 @@ def _what_was_searched(evaluation: LinkingEvaluation) -> str:
 
 def _differences_table(evaluation: LinkingEvaluation) -> Table:
     """Only the tests of the leader or the baseline, and the best model's with the others. `--json` has all."""
-    shown = {evaluation.comparisons[0].model, evaluation.results[-1].model}
+    baselines = [result.model for result in evaluation.results if result.similarity is Similarity.NGRAMS]
+    shown = {evaluation.comparisons[0].model, *baselines}
     models = {result.model for result in evaluation.results if result.similarity is Similarity.MODEL}
     best_model = next((test.model for test in evaluation.comparisons if {test.model, test.other} <= models), None)
     rows = [

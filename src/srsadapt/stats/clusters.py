@@ -40,7 +40,10 @@ def paired_difference(gaps: np.ndarray, clusters: np.ndarray, seed: int) -> tupl
     for _ in range(_FLIPS // _FLIPS_AT_ONCE):
         swapped = rng.choice([-1.0, 1.0], (_FLIPS_AT_ONCE, len(totals))) @ totals
         as_large += int((np.abs(swapped) >= abs(totals.sum()) - 1e-9).sum())
-    return (max(-1.0, gap - reach), min(1.0, gap + reach)), (as_large + 1) / (_FLIPS + 1)
+    p = (as_large + 1) / (_FLIPS + 1)
+    if not as_large:  # Hoeffding's bound goes lower than the flips can, which a correction for many tests needs
+        p = min(p, 2 * float(np.exp(-(totals.sum() ** 2) / (2 * totals @ totals))))
+    return (max(-1.0, gap - reach), min(1.0, gap + reach)), p
 
 
 def _standard_error(values: np.ndarray, clusters: np.ndarray) -> float:
