@@ -230,3 +230,15 @@ def test_names_from_a_frame_are_read_as_a_files_are():
     for names, message in ((frame, "the one column"), ([], "is empty")):
         with pytest.raises(srsadapt.InputError, match=message):
             srsadapt.benchmark(TRUTH, SETS, drugs=names)
+
+
+def test_a_lone_models_sentence_says_how_little_it_rests_on():
+    assert srsadapt.benchmark({"good": MODELS["good"]}, SETS).overall.verdict.endswith("on the 3 sets together.")
+    verdict = srsadapt.benchmark({"poor": blurred(100, 0.4)}, SETS).overall.verdict
+    assert "not clearly above chance. poor covers only " in verdict
+
+
+def test_one_miss_makes_no_score_surer_than_a_perfect_one():
+    words = np.random.default_rng(0).integers(0, 40, (400, 6)).tolist()
+    perfect, one_miss = (share_interval(1.0 * (np.arange(400) >= misses), words, 40) for misses in (0, 1))
+    assert one_miss[0] <= perfect[0]

@@ -7,7 +7,7 @@ crown a wrong leader, the test against a model that is truly as good must fail, 
 from collections.abc import Mapping, Sequence
 
 from srsadapt.evaluate.results import Lead, Overall, Standing
-from srsadapt.evaluate.screening import Weakness
+from srsadapt.evaluate.screening import LEAST_SHARE, Weakness
 from srsadapt.evaluate.set_scoring import SetComparison
 from srsadapt.stats import bootstrap
 from srsadapt.stats.correlation import Measure
@@ -28,6 +28,8 @@ def overall(sets: Sequence[SetComparison], set_apart: Mapping[str, Weakness], si
     ]
     where = pooled_sets[0].scored.pairs.label if len(pooled_sets) == 1 else f"the {len(pooled_sets)} sets together"
     best, verdict = _verdict(standings, unplaced, where)
+    if standings and standings[0].coverage < LEAST_SHARE:
+        verdict += f" {standings[0].model} covers only {standings[0].coverage:.0%} of the pairs."
 
     notes = [_why_set_apart(standing) for standing in unplaced if standing.set_apart]
     if standings:
@@ -66,15 +68,17 @@ def _verdict(standings: Sequence[Standing], unplaced: Sequence[Standing], where:
         return None, "No verdict: too few pairs are covered, or the correlations are undefined."
     leader = standings[0]
     score = f"a Spearman of {leader.spearman:.2f} on {where}"
+    beats_chance = leader.interval is not None and leader.interval[0] > 0
     leads = {standing.model: standing.behind for standing in standings if standing.behind}
     if not leads:
         if not unplaced:
-            return None, f"{leader.model} has {score}."
-        if all(standing.set_apart is Weakness.CHANCE for standing in unplaced):
+            doubt = "" if beats_chance else ", which is not clearly above chance"
+            return None, f"{leader.model} has {score}{doubt}."
+        if beats_chance and all(standing.set_apart is Weakness.CHANCE for standing in unplaced):
             return leader.model, f"{leader.model} is best, with {score}: no other model does better than chance."
         return None, f"Only {leader.model} can be ranked. It has {score}."
     if all(lead.significant for lead in leads.values()):
-        if leader.interval is None or leader.interval[0] <= 0:
+        if not beats_chance:
             return None, f"No model is clearly better than chance: the highest is {leader.model}, with {score}."
         runner_up = standings[1].model
         gap = _amount(leads[runner_up].difference)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from srsadapt.errors import SourceError
-from srsadapt.evaluate.word_lists import Names, names_from
+from srsadapt.evaluate.word_lists import Names, medicines_of, names_from
 from srsadapt.languages import language
 from srsadapt.pairs import PairSet, Side, english_sides, load_pairs
 from srsadapt.progress import log
@@ -14,7 +14,7 @@ from srsadapt.term_types import TermType
 from srsadapt.text import match_key
 
 if TYPE_CHECKING:  # most runs look nothing up, and start sooner without the terminologies
-    from srsadapt.terminology.specs import TerminologyChoices
+    from srsadapt.terminology.specs import TerminologyChoice, TerminologyChoices
 
 
 def with_types(
@@ -49,7 +49,12 @@ def _with_drugs(sets: Sequence[PairSet], drugs: Sequence[str]) -> list[PairSet]:
 
 
 def _looked_up(sets: Sequence[PairSet], choices: "TerminologyChoices") -> list[PairSet]:
+    from srsadapt.terminology.specs import listed_terminologies
+
+    choices = listed_terminologies(choices)
     traced = [_traced(pairs) for pairs in sets]
+    if "open" in choices:
+        traced = [_with_medicines(pairs) for pairs in traced]
     untyped = {side for pairs in traced for side in pairs.sides if not side.type}
     types = _types_in(choices, untyped) if untyped else {}
     return [_retyped(pairs, types) for pairs in traced]
@@ -73,13 +78,21 @@ def _traced(pairs: PairSet) -> PairSet:
         return pairs
 
 
-def _types_in(choices: "TerminologyChoices", sides: set[Side]) -> dict[Side, TermType]:
+def _with_medicines(pairs: PairSet) -> PairSet:
+    """A translated term with no CUI and no English cannot be looked up, but its language's medicines are listed."""
+    bare = {side for side in pairs.sides if not (side.type or side.cui or side.english)}
+    if not bare or not pairs.lang or language(pairs.lang).code == "en":
+        return pairs
+    medicines = set(map(match_key, medicines_of(pairs.lang)))
+    return _retyped(pairs, {side: TermType.DRUG for side in bare if match_key(side.text) in medicines})
+
+
+def _types_in(choices: "Sequence[TerminologyChoice]", sides: set[Side]) -> dict[Side, TermType]:
     from srsadapt.terminology import Concept, Query, kind_of, lexicon_of, open_terminologies
-    from srsadapt.terminology.specs import listed_terminologies
 
     queries = {side: Query(side.cui, side.english or side.text) for side in sides}
     concepts: dict[Query, list[Concept]] = defaultdict(list)
-    terminologies = open_terminologies(listed_terminologies(choices), language("en"))
+    terminologies = open_terminologies(choices, language("en"))
     for terminology in terminologies:
         try:
             for query, found in terminology.look_up(sorted(set(queries.values()))):

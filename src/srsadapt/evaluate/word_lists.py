@@ -45,13 +45,17 @@ def language_for(models: Sequence[Model], lang: str | None, workspace: files.Pat
 def drug_list(drugs: Names | None, lang: str) -> list[str]:
     if drugs is not None:
         return names_from(drugs)
-    sources = [entry.sha256 for entry in catalog.entries().values()]
-    try:
-        names = files.cached("medicines", (lang, sources), partial(_medicines, lang))
-    except SourceError as error:
-        raise SourceError(f"{error}\nOr give a list of your own with --drugs FILE.") from None
+    names = medicines_of(lang)
     log.info("The drugs are the %s medicines listed for %s.", f"{len(names):,}", language(lang).name)
     return names
+
+
+def medicines_of(lang: str) -> list[str]:
+    sources = [entry.sha256 for entry in catalog.entries().values()]
+    try:
+        return files.cached("medicines", (lang, sources), partial(_medicines, lang))
+    except SourceError as error:
+        raise SourceError(f"{error}\nOr give a list of your own with --drugs FILE.") from None
 
 
 def _medicines(lang: str) -> list[str]:

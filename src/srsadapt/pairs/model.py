@@ -64,8 +64,8 @@ class PairSet(Record):
     adapted_from: str = ""
     version: str = ""  # of the release that it is from
     side_langs: tuple[str, ...] = ()  # the two languages of a cross-lingual set
-    cited_as: Passage = field(default_factory=Passage)  # what a paper calls it, with the works to cite
-    method: Passage = field(default_factory=Passage)  # how it was made, if srsadapt made it
+    cited_as: Passage = field(default_factory=Passage, repr=False)  # what a paper calls it, with the works to cite
+    method: Passage = field(default_factory=Passage, repr=False)  # how it was made, if srsadapt made it
 
     @property
     def label(self) -> str:

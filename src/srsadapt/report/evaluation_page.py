@@ -125,6 +125,8 @@ def _map(projection: Projection) -> ScatterChart:
         across, up = Axis.around(dot.x for dot in dots), Axis.around(dot.y for dot in dots)
         panels.append(ScatterPanel(model, subtitle, dots, across, up))
     legend = {style: style for style in _TYPE_STYLES.values()} | {"grey": "other or unknown"}
+    drawn = {dot.style for panel in panels for dot in panel.dots}
+    legend = {style: meaning for style, meaning in legend.items() if style in drawn}
     title = "The terms on their first two principal components: those that a model finds alike lie close"
     return ScatterChart(title, panels, MAP_LABELS, legend)
 

@@ -31,7 +31,11 @@ def share_interval(values: np.ndarray, words: Sequence[Sequence[str]], pool: int
     share, error = float(values.mean()), standard_error(values, words)
     # The number of independent trials that would give this error. With no spread to go by, each word is one.
     trials = share * (1 - share) / error**2 if np.ptp(values) else pool
-    return wilson_interval(share, trials, critical_value(LEVEL, pool - 1))
+    critical = critical_value(LEVEL, pool - 1)
+    low, high = wilson_interval(share, trials, critical)
+    # One miss shows next to no spread among the words, and must not make a score surer than a perfect one.
+    perfect_low, _ = wilson_interval(1, pool, critical)
+    return min(low, perfect_low), max(high, 1 - perfect_low)
 
 
 def wilson_interval(share: float, trials: float, critical: float) -> tuple[float, float]:
