@@ -1,5 +1,6 @@
 import itertools
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from support import cli, write, write_vec
 
 import srsadapt
 from srsadapt.evaluate import nearest
-from srsadapt.vectors import load_model
+from srsadapt.vectors import Casing, load_model, unit
 
 WORDS = ["".join(letters) for letters in itertools.product("abcdefg", repeat=3)]
 DRUGS = WORDS[::7]
@@ -32,6 +33,12 @@ def test_neighbours_equal_gensims(model):
     assert len(srsadapt.neighbors("model.vec", "abc", k=1000).neighbors) == len(WORDS) - 1
 
 
+def test_neighbours_in_a_file_that_is_cut_short_are_refused(model):
+    lines = Path("model.vec").read_text().splitlines(keepends=True)
+    with pytest.raises(srsadapt.InputError, match="cut short"):
+        srsadapt.neighbors(write("cut.vec", "".join(lines[:-1])), WORDS[0])
+
+
 def test_coherence_equals_a_count_over_gensims_neighbours(model):
     expected = [
         np.mean([key in DRUGS for drug in DRUGS for key, _ in model.most_similar(drug, topn=k)]) for k in range(3, 11)
@@ -39,6 +46,26 @@ def test_coherence_equals_a_count_over_gensims_neighbours(model):
     results = srsadapt.coherence("model.vec", "drugs.txt").results
     assert [score.share for score in results] == pytest.approx(expected)
     assert (results[0].drugs_found, results[0].drugs_listed) == (49, 50)
+
+
+@pytest.mark.parametrize("lean", [0, 30], ids=["spread", "all one way"])
+@pytest.mark.parametrize("in_bytes", [False, True])
+def test_many_queries_get_what_brute_force_gives(in_bytes, lean, monkeypatch):
+    monkeypatch.setattr(nearest, "_ROWS_AT_ONCE", 500)
+    monkeypatch.setattr(nearest, "_WORTH_COMPILING", 0 if in_bytes else np.inf)
+    rng = np.random.default_rng(0)
+    matrix = ((rng.standard_t(3, (6_001, 37)) + lean) * rng.uniform(0.01, 50, (6_001, 1))).astype("f4")
+    matrix[5_000], matrix[3_000] = matrix[7], 0
+    keys = [f"w{row}" for row in range(len(matrix))]
+    keys[5_000] = "W7"
+    model = load_model(dict(zip(keys, matrix, strict=True)))
+    found = nearest.nearest(model, matrix[:203], keys[:203], Casing(), 5)
+    units = unit(matrix.astype(float))
+    cosines = units[:203] @ units.T
+    cosines[range(203), range(203)] = cosines[7, 5_000] = cosines[:, 3_000] = -2
+    assert found.cosines == pytest.approx(-np.sort(-cosines)[:, :5], abs=1e-6)
+    rows = [[int(key[1:]) for key in row] for row in found.keys]
+    assert found.cosines == pytest.approx(np.take_along_axis(units[:203] @ units.T, np.array(rows), 1), abs=1e-6)
 
 
 def test_outliers_equal_the_definition_and_groups_can_be_used_again(model):

@@ -88,8 +88,10 @@ def neighbors(
     if not 1 <= k <= MAX_NEIGHBOURS:
         raise InputError(f"k is from 1 to {MAX_NEIGHBOURS:,}, not {k}.")
     loaded = load_model(model)
-    if candidates is None and loaded.vocabulary is None:
-        raise InputError(f"{loaded.name} has no vocabulary. List the terms to choose among with --candidates FILE.")
+    if candidates is None:
+        if loaded.vocabulary is None:
+            raise InputError(f"{loaded.name} has no vocabulary. List the terms to choose among with --candidates FILE.")
+        loaded = loaded.vocabulary.stopping_early()
     tag = language(lang).tag if lang else None
     queries = [clean(word) for word in ([words] if isinstance(words, str) else words)]
     choices = [] if candidates is None else names_from(candidates)

@@ -4,23 +4,28 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
+import numpy as np
+
 _BLOCK_BYTES = 1 << 20
-_MAX_KEY_BYTES = 1 << 16
+_USUAL_KEY_BYTES, _MAX_KEY_BYTES = 32, 1 << 16
 
 
-def scan_records(file: IO[bytes], delimiter: bytes, size: int, count: int) -> Iterator[tuple[bytes, list[bytes]]]:
+def scan_records(file: IO[bytes], delimiter: bytes, size: int, count: int) -> Iterator[tuple[memoryview, list[bytes]]]:
     """Blocks of bytes, each with the keys (delimiter included) of the records that it starts with, `count` in all.
 
     It ends early if the file does. A last item with no keys holds the bytes that were read past the records.
     """
     # The engine steps over the fixed bytes without looking at them. The second branch takes what is left of a block.
     record = re.compile(b"([^%b]*+%b).{%d}|.+" % (delimiter, delimiter, size), re.DOTALL)
-    rest = b""
+    rest = memoryview(b"")
     while count and len(rest) < size + _MAX_KEY_BYTES:
-        data = file.read(_BLOCK_BYTES)
-        if not data:
+        wanted = min(_BLOCK_BYTES, count * (size + _USUAL_KEY_BYTES))
+        block = np.empty(len(rest) + wanted, np.uint8).data  # filled in place: a copy would double the time
+        block[: len(rest)] = rest
+        added = file.readinto(block[len(rest) :])  # type: ignore[attr-defined]
+        if not added:
             break
-        block = rest + data
+        block = block[: len(rest) + added]
         keys = record.findall(block)
         if not keys[-1]:
             keys.pop()

@@ -2,7 +2,8 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from itertools import filterfalse
 from pathlib import Path
@@ -11,14 +12,16 @@ from typing import IO
 import numpy as np
 
 from srsadapt import files, progress
-from srsadapt.vectors.keys import decode_keys
+from srsadapt.parallel import read_ahead
+from srsadapt.vectors.keys import Casing, decode_keys
+from srsadapt.vectors.lookup import Found
 from srsadapt.vectors.word_model import Block, WordModel
 
 BOM = b"\xef\xbb\xbf"
 MAX_ROW_BYTES = 1 << 22
 _BLOCK_BYTES = 1 << 20
 _COMPARED_ROWS = 10
-_WORTH_COMPILING = 2_000_000  # numbers: Python reads that many while Numba starts
+_WORTH_COMPILING = 1_200_000  # numbers: Python reads that many while Numba starts
 _FRACTION_AT_END = re.compile(rb"\s-?\d+\.\d{3,}(e[-+]?\d+)?$")
 
 
@@ -44,7 +47,7 @@ class TextVectors(WordModel):
     def __init__(self, path: Path, dim: int, count: int | None, separator: bytes) -> None:
         """`count` is the header's, or None if there is no header. `separator` follows each key."""
         self._path, self._dim, self._count = path, dim, count
-        self._numbers_read = 0
+        self._numbers_read = self._numbers_foreseen = 0
         self._separator = separator
 
     def blocks(self) -> Iterator[Block]:
@@ -66,6 +69,10 @@ class TextVectors(WordModel):
             raise self.damaged(f"the header says {self._count:,} rows and there are {seen:,}, so the file is cut short")
         self._check_end(last_rows)
 
+    def fetch(self, words: Collection[str], casing: Casing, to_build: Collection[str] = ()) -> Found:
+        self._numbers_foreseen = min(len(to_build), self._count or len(to_build)) * self._dim
+        return super().fetch(words, casing)
+
     def _check_start(self, rows: list[bytes]) -> None:
         (first_key,), _ = self._parse(rows, [0])
         if not first_key and rows[-1].startswith(self._separator):
@@ -81,18 +88,21 @@ class TextVectors(WordModel):
             raise self.damaged("its last number has fewer digits than the others, so the file is cut short")
 
     def _rows(self) -> Iterator[list[bytes]]:
+        with closing(read_ahead(self._whole_lines())) as pieces:
+            for data in pieces:
+                rows = list(filterfalse(bytes.isspace, io.BytesIO(data)))  # several times faster than bytes.split
+                if rows and len(rows[-1]) >= MAX_ROW_BYTES:
+                    raise self.damaged("a row is over the limit of 4 MB")
+                if rows:
+                    yield rows
+
+    def _whole_lines(self) -> Iterator[bytes]:
+        """The file in pieces. Reading and unpacking need no interpreter, so they can go on beside the parsing."""
         with files.open_bytes(self._path) as file:
             if self._count is not None:
                 _skip_header(file)
             while data := file.read(_BLOCK_BYTES):
-                rows = io.BytesIO(data).readlines()  # several times faster than bytes.split
-                if not rows[-1].endswith(b"\n"):
-                    rows[-1] += file.readline(MAX_ROW_BYTES)
-                if len(rows[-1]) >= MAX_ROW_BYTES:
-                    raise self.damaged("a row is over the limit of 4 MB")
-                rows = list(filterfalse(bytes.isspace, rows))
-                if rows:
-                    yield rows
+                yield data + file.readline(MAX_ROW_BYTES)
 
     def _parse(self, rows: list[bytes], picks: Sequence[int]) -> tuple[list[str], np.ndarray]:
         picked = [rows[pick] for pick in picks]
@@ -100,11 +110,12 @@ class TextVectors(WordModel):
         matrix = np.empty((len(picked), self._dim), np.float32)
         irregular: Sequence[int] = range(len(picked))
         self._numbers_read += matrix.size
-        if self._numbers_read > _WORTH_COMPILING and picked:
+        if 2 * len(picked) >= len(rows) > _COMPARED_ROWS:  # then most of the other rows will be asked for too
+            self._numbers_foreseen = (self._count or 0) * self._dim
+        if max(self._numbers_read, self._numbers_foreseen) > _WORTH_COMPILING and picked:
             from srsadapt.vectors.decimals import parse_rows
 
-            text = np.frombuffer(b"".join([*picked, b"\n"]), np.uint8)
-            irregular = np.flatnonzero(parse_rows(text, matrix)).tolist()
+            irregular = parse_rows(picked, matrix)
         for place in irregular:
             keys[place], matrix[place] = self._parse_row(picked[place])
         return keys, matrix

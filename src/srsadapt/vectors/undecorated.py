@@ -32,7 +32,7 @@ class UndecoratedVectors(WordModel):
     def __init__(self, stored: WordModel, decoration: Decoration, lang: str | None) -> None:
         self._stored, self._decoration, self._chosen_lang = stored, decoration, lang
         self.name, self.spec, self.identity, self.path = stored.name, stored.spec, stored.identity, stored.path
-        self.tokenizer, self.lang = stored.tokenizer, lang or stored.lang
+        self.tokenizer, self.taught, self.lang = stored.tokenizer, stored.taught, lang or stored.lang
 
     def blocks(self) -> Iterator[Block]:
         if self._decoration.names_language:

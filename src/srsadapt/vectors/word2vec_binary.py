@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -23,14 +22,15 @@ class BinaryVectors(WordModel):
             file.readline()
             for data, keys in scan_records(file, b" ", 4 * self._dim, self._count):
                 if keys:
-                    yield Block(self._labels(keys), partial(self._read, data, keys))
+                    labels = self._labels(keys)
+                    yield Block(labels, partial(self._read, data, keys, labels))
                     seen += len(keys)
                     advance(len(keys))
                 elif seen < self._count:
                     raise self.damaged(
                         f"the header says {self._count:,} rows and there are {seen:,}, so it is cut short"
                     )
-                elif (data + file.read(16)).strip():
+                elif (bytes(data) + file.read(16)).strip():
                     raise self.damaged(f"there is more in it than the header's {self._count:,} rows of {self._dim}")
 
     def _labels(self, keys: list[bytes]) -> str:
@@ -40,8 +40,11 @@ class BinaryVectors(WordModel):
             raise self.damaged(f"the rows do not have the header's {self._dim} dimensions, or a key has a space in it")
         return decode_keys(labels.replace(b" ", b"\0"))
 
-    def _read(self, data: bytes, keys: list[bytes], picks: Sequence[int]) -> tuple[list[str], np.ndarray]:
-        size, key_bytes = 4 * self._dim, list(accumulate(map(len, keys)))
-        starts = (key_bytes[pick] + pick * size for pick in picks)
-        matrix = np.frombuffer(b"".join(data[start : start + size] for start in starts), "<f4").reshape(-1, self._dim)
-        return [decode_keys(keys[pick][:-1].removeprefix(b"\n")) for pick in picks], matrix
+    def _read(
+        self, data: memoryview, keys: list[bytes], labels: str, picks: Sequence[int]
+    ) -> tuple[list[str], np.ndarray]:
+        size = 4 * self._dim
+        starts = np.cumsum(np.fromiter(map(len, keys), np.int64, len(keys)) + size) - size
+        row_at_each_byte = np.ndarray(len(data) - size + 1, f"V{size}", data, strides=(1,))
+        matrix = row_at_each_byte[starts[np.fromiter(picks, np.int64, len(picks))]].view("<f4").reshape(-1, self._dim)
+        return list(map(labels.split("\0").__getitem__, picks)), matrix

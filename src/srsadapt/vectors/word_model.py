@@ -1,5 +1,6 @@
 """A model with a vocabulary. A format need only give its rows, a block at a time."""
 
+import copy
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -54,6 +55,7 @@ class WordModel(Model):
     """A model with a vocabulary, most frequent word first."""
 
     path: Path | None = None  # set by `load_model`
+    _stops_early = False
 
     @abstractmethod
     def blocks(self) -> Iterator[Block]:
@@ -98,12 +100,22 @@ class WordModel(Model):
         """The rows of one language, if its keys name theirs."""
         return self
 
+    def stopping_early(self) -> "WordModel":
+        """The same model, but a look-up ends at its last word. For a job that then reads, and so checks, every row."""
+        hasty = copy.copy(self)
+        hasty._stops_early = True
+        return hasty
+
     def fetch(self, words: Collection[str], casing: Casing, to_build: Collection[str] = ()) -> Found:
         """The row of each word that it has. Those of `to_build` that it lacks are built, if it has n-grams."""
         hits: list[Hit] = []
+        unmet = {casing.form(word) for word in words}
         for _, block, rows in self.candidates(words, casing):
             keys, vectors = block.read(rows)
             hits += map(Hit, keys, vectors)
+            unmet.difference_update(map(casing.form, keys))
+            if self._stops_early and not unmet:
+                break
         places = casing.match(words, [hit.key for hit in hits])
         return Found({word: hits[place] for word, place in places.items()})
 
