@@ -16,12 +16,14 @@ from srsadapt.text import lower, signs, words
 
 # Limits on `Cognates.distance`.
 LIKELIEST = 0.5  # no other spelling is clearly likelier in this language
-REGULAR = 3.0  # this language, and not merely some language, spells such words so
+REGULAR = 1.0  # this language, and not merely some language, spells such words so
+CLOSE = 3.5  # it is the same word, and not one derived from it
 COGNATE = 5.0
 
 _WELL_LEARNT = 20_000  # contexts; a smaller model has not seen every classical correspondence
 _MOST_WORDS = 5
 _LONGEST_DROPPED_ENDING = 3  # myocard|ial, infarct|ion
+_SHORTEST_ENDING = 2
 _SHORTEST_PART = 3
 _WORD = regex.compile(r"\w+")
 
@@ -41,11 +43,11 @@ class Cognates:
     def distance(self, english: str, wording: str) -> float:
         """How far a wording is from the English term's regular spelling: the sum of its words' `surprise`.
 
-        A compound (Myokardinfarkt), and a cognate that only the classical correspondences show, are at COGNATE.
+        A compound (Myokardinfarkt), and a cognate that only the classical correspondences show, are at CLOSE.
         """
         ours, theirs = self._content_words(english, wording)
         if len(ours) > 1 and len(theirs) == 1:
-            return COGNATE if self._is_compound(ours, theirs[0]) else math.inf
+            return CLOSE if self._is_compound(ours, theirs[0]) else math.inf
         if not ours or len(ours) != len(theirs):
             return math.inf
         return min(_total(list(map(self.word_distance, ours, order))) for order in permutations(theirs))
@@ -56,10 +58,18 @@ class Cognates:
         distance = self._model.surprise(english, word)
         if english.endswith("s") and singular(english) != english:
             distance = min(distance, self._model.surprise(singular(english), word) + LIKELIEST)
-        if distance <= COGNATE:
-            return distance
-        is_classical = len(self._model.contexts) < _WELL_LEARNT and skeleton(english) == skeleton(word)
-        return COGNATE if is_classical or english == word else math.inf
+        if distance <= CLOSE:
+            return COGNATE if distance > LIKELIEST and self._is_inflected(english, word) else distance
+        if english == word or (len(self._model.contexts) < _WELL_LEARNT and skeleton(english) == skeleton(word)):
+            return CLOSE
+        return distance
+
+    def _is_inflected(self, english: str, word: str) -> bool:
+        """Whether the word is the regular spelling with more after it, as a plural or a case is: herni, herniler."""
+        if len(word) <= len(english):
+            return False
+        likeliest = self._model.spell(english)[:1]
+        return any(word.startswith(stem) and len(word) >= len(stem) + _SHORTEST_ENDING for stem, _ in likeliest)
 
     def _content_words(self, english: str, wording: str) -> tuple[list[str], list[str]]:
         """The words to pair off, or none if the two differ in a number, a letter or a sign."""
@@ -92,8 +102,8 @@ class Cognates:
 
 
 def _total(distances: list[float]) -> float:
-    """A classical cognate is at the limit by itself, so such words are not added up."""
-    return max(*distances, sum(distance for distance in distances if distance != COGNATE))
+    """A classical cognate is at a limit by itself, so such words are not added up."""
+    return max(*distances, sum(distance for distance in distances if distance != CLOSE))
 
 
 def _labels(parts: Sequence[str]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from srsadapt.spelling.classical import has_english_ending, is_literal
 from srsadapt.spelling.learning import LearntLanguage
-from srsadapt.spelling.phrases import EDGE
+from srsadapt.spelling.phrases import EDGE, Join
 from srsadapt.spelling.senses import Standing
 from srsadapt.spelling.tokens import english_linking_words, english_tokens, joined, tokens_of
 from srsadapt.terminology.english import everyday_english, is_everyday, singular
@@ -25,6 +25,7 @@ _LATER_CHOICE = -0.3
 _LEAST_LIKELY_SPELLING = 0.04
 _SURE_SPELLING = 0.25
 _NEVER_BORROWED = 5_000  # a count in `everyday_english`: no language spells out "pain" or "stroke"
+_IN_ORDER = {Join(swapped=False, link=()): 1.0}
 
 
 class _Draft(NamedTuple):
@@ -40,8 +41,9 @@ class Composer:
         self._affinity = cache(learnt.phrases.affinity)
         self._joins_after = cache(learnt.phrases.joins_after)
 
-    def compose(self, english: str) -> str:
+    def compose(self, english: str, *, is_drug: bool = False) -> str:
         """The likeliest translation, or nothing if some word has none."""
+        may_respell = is_drug or self._learnt.borrows_terms
         tokens = english_tokens(english)
         places = [place for place, token in enumerate(tokens) if token not in english_linking_words()]
         if not 0 < len(places) <= _MOST_WORDS:
@@ -51,11 +53,13 @@ class Composer:
         for width in range(len(places)):
             for first in range(len(places) - width):
                 last = first + width
-                drafts = list(self._whole(tokens[places[first] : places[last] + 1], kept))
+                drafts = list(self._whole(tokens[places[first] : places[last] + 1], kept, may_respell))
                 for cut in range(first, last):
                     # The word before the join, or the "of" that stands in it, tells most about it.
                     before = tokens[min(places[cut] + 1, places[cut + 1] - 1)]
-                    drafts += self._joined(chart[first, cut], chart[cut + 1, last], before)
+                    is_labelled = cut + 1 == last and is_literal(tokens[places[last]]) and tokens[places[last]] in kept
+                    joins = _IN_ORDER if is_labelled else self._joins_after(before)  # vitamin K, type 2
+                    drafts += self._joined(chart[first, cut], chart[cut + 1, last], joins)
                 chart[first, last] = _best(drafts)
         finished = chart[0, len(places) - 1]
         if not finished:
@@ -63,7 +67,7 @@ class Composer:
         best = max(finished, key=lambda draft: draft.score + self._fluency(EDGE, draft.tokens[0]))
         return joined(kept.get(token) or self._learnt.as_written(token) for token in best.tokens)
 
-    def _whole(self, tokens: Sequence[str], kept: dict[str, str]) -> Iterator[_Draft]:
+    def _whole(self, tokens: Sequence[str], kept: dict[str, str], may_respell: bool) -> Iterator[_Draft]:
         english = " ".join(tokens)
         translations = self._learnt.phrases.translations
         counts = translations.get(english) or translations.get(singular(english), {})
@@ -76,7 +80,7 @@ class Composer:
                     yield _Draft(_FROM_DICTIONARY[standing] + rank * _LATER_CHOICE, words)
         if english in kept:
             yield _Draft(_COPIED, (english,))
-        elif len(tokens) == 1 and not counts:
+        elif len(tokens) == 1 and may_respell and not counts:
             yield from self._respelt(english)
 
     def _respelt(self, word: str) -> Iterator[_Draft]:
@@ -88,8 +92,8 @@ class Composer:
             if probability >= least and everyday_english().get(word, 0) < _NEVER_BORROWED:
                 yield _Draft(_FROM_SPELLING + math.log(probability) / 2, (spelling,))
 
-    def _joined(self, lefts: list[_Draft], rights: list[_Draft], before: str) -> Iterator[_Draft]:
-        for join, probability in self._joins_after(before).items():
+    def _joined(self, lefts: list[_Draft], rights: list[_Draft], joins: dict[Join, float]) -> Iterator[_Draft]:
+        for join, probability in joins.items():
             for left, right in product(lefts, rights):
                 first, second = (right.tokens, left.tokens) if join.swapped else (left.tokens, right.tokens)
                 seam = (first[-1], *join.link, second[0])

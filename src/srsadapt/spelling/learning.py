@@ -14,21 +14,25 @@ from srsadapt import files, progress
 from srsadapt.languages import Language, profile_of
 from srsadapt.spelling import senses
 from srsadapt.spelling.classical import romanised
+from srsadapt.spelling.cognates import Cognates
 from srsadapt.spelling.model import SpellingModel
 from srsadapt.spelling.phrases import AlignedName, PhraseTable, usual_parts
 from srsadapt.spelling.senses import RatedSense
 from srsadapt.spelling.tokens import english_linking_words, english_tokens, joined, linking_words, tokens_of
+from srsadapt.term_types import TermType
 from srsadapt.terminology import Concept, Doubt, Name, Terminology
 from srsadapt.terminology.dictionary import Dictionary, Sense
-from srsadapt.terminology.english import singular
+from srsadapt.terminology.english import is_everyday, singular
 from srsadapt.terminology.vocabulary import Vocabulary
 from srsadapt.text import lower, match_key
 
-_CACHE_LAYOUT = 1
+_CACHE_LAYOUT = 2
 _FEWEST_PAIRS = 300  # below it, a learnt spelling is worse than the classical correspondences
 _MEDICAL_WEIGHT = 3  # of a medical word against another, in the spelling model
 _DERIVED_WEIGHT = 0.2  # of a word's further translations, which are mostly inflected or derived
 _ENOUGH_NAMES = 5_000  # to tell that medicine does not use a word
+_BORROWING = 0.4
+_SHORTEST_SYNONYM = 5
 _LONGEST_NAME = 12  # words
 _LONGEST_MEANING = 3
 _SCRIPTS_WITHOUT_LETTERS = ("Hans", "Hant")
@@ -66,9 +70,20 @@ class LearntLanguage:
     def capitalises_nouns(self) -> bool:
         return bool(self._stored.get("capitalises_nouns"))
 
+    @property
+    def borrows_terms(self) -> bool:
+        """Whether it mostly has the Greek and Latin names of diseases, as Russian has and Korean has not."""
+        return bool(self._stored.get("borrowed_share", 1) >= _BORROWING)
+
     def uses(self, word: str) -> bool:
         """Whether the sources show that a lower-case word is one of the language's own."""
         return word in self._stored["words"]
+
+    def keeps(self, english: str) -> bool:
+        """Whether the sources translate a lower-case English word by itself."""
+        if any(meaning.english.lower() == english for meaning in self.meanings(english)):
+            return True
+        return self.uses(english) and english in self.phrases.translations.get(english, ())
 
     def as_written(self, word: str) -> str:
         """A lower-case word with the capitals that it has in the middle of a name."""
@@ -109,15 +124,13 @@ class LearntLanguage:
 
 
 def _forms_of(english: str, concepts: Sequence[Concept]) -> Iterator[str]:
-    """The term, its singular, and those of its concepts' names that only spell it otherwise: haemophilia."""
+    """The term, its singular, and the other names of the concepts that it names: haemophilia, insomnia."""
     yield english
     yield singular(english)
     for concept in concepts:
-        yield from (name for name in concept.english if _without_ligatures(name) == _without_ligatures(english))
-
-
-def _without_ligatures(english: str) -> str:
-    return singular(english).replace("ae", "e").replace("oe", "e")
+        # A drug's other names are brands and foreign words, and a short name is an abbreviation.
+        if concept.kind != TermType.DRUG and singular(english) in map(singular, concept.english):
+            yield from (name for name in concept.english if len(name) >= _SHORTEST_SYNONYM and not name.isupper())
 
 
 _last_learnt: dict[str, LearntLanguage] = {}  # `builtin` and the checks ask for the same in one run
@@ -166,7 +179,9 @@ def _learn(vocabularies: Sequence[Vocabulary], dictionary: Dictionary | None, la
             stored["medical_words"] = sorted({word for name in aligned if name.is_medical for word in name.target})
         advance(1)
         if lang.script not in _SCRIPTS_WITHOUT_LETTERS:
-            stored["spelling"] = _spelling(aligned, entries, concepts, lang).contexts
+            spelling = _spelling(aligned, entries, concepts, lang)
+            stored["spelling"] = spelling.contexts
+            stored["borrowed_share"] = _borrowed_share(concepts, names, entries, spelling, lang)
         advance(1)
     return stored
 
@@ -295,3 +310,27 @@ def _spelling(
         weights |= {nearest: weight} | dict.fromkeys(others, weight * _DERIVED_WEIGHT)
     cognates = align_cognates(weights)
     return SpellingModel.fit(cognates if len(cognates) >= _FEWEST_PAIRS else ())
+
+
+def _borrowed_share(
+    concepts: Sequence[Concept],
+    names: Sequence[_NamePair],
+    entries: Sequence[Sense],
+    spelling: SpellingModel,
+    lang: Language,
+) -> float:
+    """Of the technical one-word names of diseases and symptoms, the share that the sources translate by a cognate."""
+    disorders = (concept for concept in concepts if concept.kind in (TermType.DISEASE, TermType.SYMPTOM))
+    technical = {name.lower() for concept in disorders for name in concept.english if name.isalpha()}
+    translations = defaultdict(list)
+    for name in names:
+        translations[name.english.lower()].append(name.target)
+    for sense in entries:
+        translations[sense.headword] += sense.translations
+    cognates = Cognates(spelling, lang)
+    borrowed = [
+        any(cognates.is_cognate(english, text) for text in translations[english])
+        for english in technical & translations.keys()
+        if not is_everyday(english)
+    ]
+    return round(sum(borrowed) / len(borrowed), 2) if borrowed else 1

@@ -14,7 +14,7 @@ from srsadapt.terminology.model import Concept, Query
 from srsadapt.terminology.vocabulary import Vocabulary
 from srsadapt.text import clean, match_key, unaccent
 
-_CACHE_LAYOUT = 1
+_CACHE_LAYOUT = 2
 _ARTICLE = re.compile(r"^(\S.*)\n\t(.*)\n\t(.*)", re.MULTILINE)  # the headword, its sense, and the translations
 _PART_OF_SPEECH = re.compile(r"\[p\]<(\w+)>")
 _GLOSS = re.compile(r"\((.*)\)")
@@ -146,7 +146,7 @@ class _Variety:
 
         found = []
         for part in _SEPARATOR.split(_ASIDE.sub("", _LABEL.sub(set_aside, body))):
-            text = self._as_written(clean(_LABEL_MARK.sub("", part)))
+            text = self._as_written(clean(_LABEL_MARK.sub("", part)).removesuffix("."))
             own_labels = [labels[int(number)] for number in _LABEL_MARK.findall(part)]
             if self._is_ours(text) and all(map(self._admits, own_labels)):
                 found.append(text)

@@ -12,7 +12,8 @@ from srsadapt.spelling import Cognates, LearntLanguage, learn
 from srsadapt.spelling.cognates import LIKELIEST, REGULAR
 from srsadapt.spelling.composing import Composer
 from srsadapt.spelling.senses import Standing
-from srsadapt.terminology import Concept, Doubt, Name, Query, Terminology
+from srsadapt.term_types import TermType
+from srsadapt.terminology import Concept, Doubt, Name, Query, Terminology, kind_of
 from srsadapt.terminology.english import is_everyday, singular
 from srsadapt.terminology.open_sources import open_sources
 from srsadapt.text import fold
@@ -89,7 +90,7 @@ class _Chooser:
         for key in votes:
             if self._cognates.is_cognate(english, spellings[key]):
                 votes[key] += _COGNATE
-        composed = self._composer.compose(english)
+        composed = self._composer.compose(english, is_drug=kind_of(concepts) is TermType.DRUG)
         if composed and self._learnt.lang.has_own_letters(composed):
             spellings.setdefault(fold(composed), self._cased(composed))
             votes[fold(composed)] += _COMPOSED

@@ -15,7 +15,7 @@ from srsadapt.spelling.classical import has_english_ending
 from srsadapt.spelling.cognates import COGNATE, LIKELIEST, REGULAR
 from srsadapt.spelling.senses import RatedSense, Standing
 from srsadapt.terminology import Concept, Doubt, Name
-from srsadapt.terminology.english import is_everyday
+from srsadapt.terminology.english import is_everyday, singular
 from srsadapt.terminology.model import is_damaged
 from srsadapt.text import fold, signs, unaccent, words
 
@@ -58,13 +58,17 @@ class Candidate:
         return self.sense.standing if self.sense else None
 
     @property
+    def is_vouched_for(self) -> bool:
+        return bool(self.approved_by or self.uses or self.standing is Standing.MEDICAL)
+
+    @property
     def is_only_untagged(self) -> bool:
         elsewhere = self.proposed_by or self.from_builtin or self.approved_by or self.sense or self.part_in
         return not elsewhere and set(self.doubted) == {Doubt.UNTAGGED}
 
     def take_accents(self, spelling: str) -> None:
-        """Take another spelling of the same wording, if it has accents and this one has none."""
-        if not _has_accents(self.text) and _has_accents(spelling):
+        """Take a source's spelling of the same wording, if its accents differ."""
+        if _key(spelling) != _key(self.text):
             self.text = spelling
 
     def describe(self) -> str:
@@ -178,7 +182,7 @@ class Offers:
         # A drug's untagged synonyms are mostly chemical names and other languages' words.
         if entry.is_only_untagged and entry.distance > LIKELIEST:
             return
-        entry.warnings = self._checks.warnings(english, entry.text, vouched=bool(entry.approved_by or entry.uses))
+        entry.warnings = self._checks.warnings(english, entry.text, vouched=entry.is_vouched_for)
         if self._is_untouched_english(entry):
             self.left_in_english = True
             return
@@ -186,6 +190,9 @@ class Offers:
 
     def _is_untouched_english(self, entry: Candidate) -> bool:
         """A translator's copy is kept, with its warning, if for all that is known the language may write it so."""
+        is_sourced = entry.approved_by or entry.sense
+        if entry.copied_by and not is_sourced and singular(entry.text) != singular(self._dossier.subject):
+            return True  # the term as it was before its repair
         if not any(warning.kind is WarningKind.ENGLISH for warning in entry.warnings):
             return False
         learnt, parts = self._checks.learnt, words(entry.text)
@@ -235,7 +242,7 @@ def _has_accents(text: str) -> bool:
 def _best_spelling(names: list[str], entry: Candidate) -> str:
     """Some sources write in capitals, with no accents."""
     best = min(names, key=lambda name: (name.isupper(), not _has_accents(name), sum(map(str.isupper, name))))
-    if entry.translators and (best.isupper() or not _has_accents(best) or _key(best) == _key(entry.text)):
+    if entry.translators and (best.isupper() or _key(best) == _key(entry.text)):
         return entry.text
     if best.isupper() and len(best) >= _SHORTEST_SHOUTED:
         return best.lower()

@@ -45,7 +45,10 @@ class WordingChecks:
         latin = [word for word in _LATIN_WORD.findall(wording) if not _is_abbreviation(word)]
         if self._lang.script == "Latn":
             ours = words(english)
-            suspects = [word for word in latin if word.lower() in ours and not self._is_loan(word.lower(), vouched)]
+            # A language may have each word of "portal hypertension", and still not put them together so.
+            is_copied_phrase = len(latin) > 1 and not vouched and words(wording) == ours
+            copied = [word for word in latin if word.lower() in ours]
+            suspects = [word for word in copied if is_copied_phrase or not self._is_loan(word.lower(), vouched)]
             is_partly_translated = bool(suspects) and not set(words(wording)) <= set(ours)
         else:
             suspects = latin
@@ -53,11 +56,16 @@ class WordingChecks:
         return [word.lower() for word in suspects if not (is_partly_translated and _may_be_a_person(word))]
 
     def _is_loan(self, word: str, vouched: bool) -> bool:
+        looks_international = has_international_ending(word, self._shared_endings)
+        if vouched and (looks_international or self.learnt.uses(word)):
+            return True
+        if is_everyday(word):  # it may be a word of the language by chance, or only in "fish and chips"
+            return self.learnt.keeps(word)
         if self.learnt.uses(word):
             return True
-        if not has_international_ending(word, self._shared_endings):
+        if not looks_international:
             return False
-        if vouched or self.cognates.word_distance(word, word) <= LIKELIEST:
+        if self.cognates.word_distance(word, word) <= LIKELIEST:
             return True
         # The model is least sure of accents: French has céfaclor, and ceftriaxone.
         return any(unaccent(spelling) == word for spelling, _ in self.learnt.spelling.spell(word)[:1])

@@ -7,10 +7,11 @@ from srsadapt.adapt.domain import Grounds
 from srsadapt.adapt.judge.candidates import Candidate
 from srsadapt.adapt.judge.lookup import Dossier
 from srsadapt.spelling import LearntLanguage
-from srsadapt.spelling.cognates import LIKELIEST, REGULAR
+from srsadapt.spelling.cognates import CLOSE, COGNATE, LIKELIEST, REGULAR
 from srsadapt.spelling.senses import Standing
 from srsadapt.spelling.tokens import tokens_of
 from srsadapt.terminology import Doubt
+from srsadapt.text import fold
 
 
 class Validation(NamedTuple):
@@ -28,8 +29,8 @@ def validate(dossier: Dossier, ranked: Sequence[Candidate], learnt: LearntLangua
     for entry in sound:
         if _is_confirmed_untagged_name(entry, learnt):
             return Validation(entry, Grounds.UNTAGGED_NAME, entry.doubted[Doubt.UNTAGGED])
-    # Weaker evidence does not stand against a terminology's own name for an everyday word, which has many senses.
-    if any(entry.approved_by and entry.names_the_term for entry in ranked) and dossier.is_lay:
+    # Weaker evidence does not stand against a terminology's own name for a word that has several senses.
+    if any(entry.approved_by and entry.names_the_term for entry in ranked) and len(dossier.senses) > 1:
         sound = [entry for entry in sound if entry.approved_by or entry.distance <= REGULAR]
     # Nor does it stand against any name of the concept, unless a translator chose it: a copy is no choice.
     if any(entry.sources for entry in ranked):
@@ -57,7 +58,7 @@ def _approved_name(ranked: Sequence[Candidate]) -> Candidate | None:
 
 def _only_cognate(entries: Sequence[Candidate], ranked: Sequence[Candidate]) -> Candidate | None:
     """The one cognate among `entries`. If no translator gave it, none may have given something better."""
-    cognates = [entry for entry in entries if entry.is_cognate]
+    cognates = [entry for entry in entries if entry.distance <= (COGNATE if entry.proposed_by else CLOSE)]
     agreed = [entry for entry in cognates if entry.proposed_by] or cognates
     if len(agreed) != 1:
         return None
@@ -82,7 +83,9 @@ def _dictionary_entry(sound: Sequence[Candidate], ranked: Sequence[Candidate]) -
             return entry
     if any(entry.translators for entry in sound):
         return None
-    return _only_cognate([entry for entry in medical if entry.distance <= REGULAR], ranked)
+    # A dictionary lists the usual word first. A cognate after it is often one that nobody says.
+    usual = [entry for entry in medical if entry.sense and fold(entry.text) == fold(entry.sense.sense.translations[0])]
+    return _only_cognate([entry for entry in usual if entry.distance <= REGULAR], ranked)
 
 
 def _is_confirmed_part(entry: Candidate, dossier: Dossier, ranked: Sequence[Candidate]) -> bool:

@@ -23,6 +23,8 @@ _WARNING_REASONS = {
 _SIGN_REASONS = {
     Sign.OTHER_SENSE: 'The dictionary has this word for another sense of the English ("{}")',
     Sign.OTHER_MEANING: 'This word is known as the translation of "{}"',
+    Sign.ONLY_THE_SOUND: "It only spells out the sound of the English, where this language mostly has its own word",
+    Sign.COPIED: "The translator left the English as it was, and no reference confirms that this language does",
     Sign.SOURCES_DIFFER: 'A reference calls it "{}" instead',
     Sign.OTHER_FORM: 'A reference has it in another form, "{}"',
     Sign.EVERYDAY_ENGLISH: "The English has everyday senses too, and no reference confirms that this one is medical",

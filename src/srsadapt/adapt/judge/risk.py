@@ -41,6 +41,8 @@ class Sign(Enum):
     EVERYDAY_ENGLISH = auto()
     NO_CONTEXT = auto()
     NO_COGNATE = auto()
+    ONLY_THE_SOUND = auto()
+    COPIED = auto()
     UNMEDICAL_WORDS = auto()
     UNKNOWN_ENGLISH = auto()
     WARNING = auto()
@@ -66,6 +68,8 @@ _WEIGHTS = {
     Sign.EVERYDAY_ENGLISH: -0.5,
     Sign.NO_CONTEXT: -0.75,  # an everyday word that stands alone
     Sign.NO_COGNATE: -0.75,
+    Sign.COPIED: -1.5,
+    Sign.ONLY_THE_SOUND: -1.5,
     Sign.UNMEDICAL_WORDS: -0.75,
     Sign.UNKNOWN_ENGLISH: -0.75,
     Sign.WARNING: -3.0,
@@ -101,7 +105,7 @@ def weigh(dossier: Dossier, candidates: Sequence[Candidate], checks: WordingChec
     sourced = [entry for entry in candidates if _is_sourced(entry)]
     weighed = []
     for entry in candidates:
-        signs = _support(entry, dossier)
+        signs = _support(entry, _expects_cognate(dossier, checks.learnt))
         if entry.from_builtin and not any(map(_is_translated, candidates)):
             signs[Sign.BUILTIN_CHOICE] = ""
         if not _is_sourced(entry):
@@ -135,7 +139,12 @@ def _is_sourced(entry: Candidate) -> bool:
     return bool(entry.approved_by) or entry.names_the_term or entry.standing is Standing.MEDICAL
 
 
-def _support(entry: Candidate, dossier: Dossier) -> dict[Sign, str]:
+def _expects_cognate(dossier: Dossier, learnt: LearntLanguage) -> bool:
+    """Elsewhere a cognate is often a false friend, or a translator's way to give up."""
+    return bool(dossier.generic_in) or (learnt.borrows_terms and not dossier.is_lay)
+
+
+def _support(entry: Candidate, expects_cognate: bool) -> dict[Sign, str]:
     signs = []
     if _is_translated(entry):
         signs.append(Sign.TRANSLATED)
@@ -149,8 +158,7 @@ def _support(entry: Candidate, dossier: Dossier) -> dict[Sign, str]:
         signs.append(Sign.DOUBTED_NAME)
     if entry.standing is Standing.MEDICAL:
         signs.append(Sign.MEDICAL_SENSE)
-    # The cognate of an everyday word is often a false friend, or a translator's way to give up.
-    if entry.is_cognate and (_is_sourced(entry) or not dossier.is_lay):
+    if entry.is_cognate and (expects_cognate or _is_sourced(entry)):
         is_attested = entry.proposed_by or entry.doubted or entry.part_in or entry.uses or _is_sourced(entry)
         signs.append(Sign.COGNATE if is_attested else Sign.GUESSED_COGNATE)
     if entry.warnings:
@@ -179,12 +187,18 @@ def _word_signs(entry: Candidate, dossier: Dossier, checks: WordingChecks) -> di
     if entry.part_in or (entry.proposed_by and _has_medical_words(dossier.subject, entry.text, checks)):
         return {Sign.MEDICAL_WORDS: ""}
     signs = {}
+    if entry.copied_by and not entry.translators and not dossier.generic_in:
+        signs[Sign.COPIED] = ""
     if dossier.is_lay:
         signs[Sign.EVERYDAY_ENGLISH] = ""
         if dossier.subject.isalpha():
             signs[Sign.NO_CONTEXT] = ""
-    elif dossier.subject.isalpha() and checks.learnt.spelling and not entry.is_cognate:
-        signs[Sign.NO_COGNATE] = ""
+    if dossier.subject.isalpha() and checks.learnt.spelling:
+        if _expects_cognate(dossier, checks.learnt):
+            if not entry.is_cognate:
+                signs[Sign.NO_COGNATE] = ""
+        elif entry.is_cognate and not checks.learnt.borrows_terms:
+            signs[Sign.ONLY_THE_SOUND] = ""
     if not dossier.subject_concepts and not dossier.is_known_english:
         signs[Sign.UNKNOWN_ENGLISH] = ""
     if not entry.is_cognate and not dossier.generic_in:
