@@ -46,6 +46,8 @@ class Cognates:
         A compound (Myokardinfarkt), and a cognate that only the classical correspondences show, are at CLOSE.
         """
         ours, theirs = self._content_words(english, wording)
+        if len(ours) == len(theirs) == 1:
+            return self.word_distance(ours[0], theirs[0])
         if len(ours) > 1 and len(theirs) == 1:
             return CLOSE if self._is_compound(ours, theirs[0]) else math.inf
         if not ours or len(ours) != len(theirs):
@@ -55,9 +57,9 @@ class Cognates:
     def _word_distance(self, english: str, word: str) -> float:
         if is_literal(english):
             return 0.0 if english == romanised(word) else math.inf
-        distance = self._model.surprise(english, word)
-        if english.endswith("s") and singular(english) != english:
-            distance = min(distance, self._model.surprise(singular(english), word) + LIKELIEST)
+        distance = self._model.surprise(english, word, COGNATE)
+        if singular(english) != english:
+            distance = min(distance, self._model.surprise(singular(english), word, COGNATE) + LIKELIEST)
         if distance <= CLOSE:
             return COGNATE if distance > LIKELIEST and self._is_inflected(english, word) else distance
         if english == word or (len(self._model.contexts) < _WELL_LEARNT and skeleton(english) == skeleton(word)):

@@ -92,8 +92,9 @@ class LearntLanguage:
     def usual_parts(self, english: str) -> dict[str, str]:
         """How each terminology's longer names usually put this English term, if they have it."""
         found = {}
+        phrase, in_singular = " ".join(english_tokens(english)), singular(english)
         for source, parts in self._stored.get("parts", {}).items():
-            part = parts.get(" ".join(english_tokens(english))) or parts.get(singular(english))
+            part = parts.get(phrase) or parts.get(in_singular)
             if part:
                 found[source] = joined(map(self.as_written, part.split()))
         return found
@@ -126,7 +127,8 @@ class LearntLanguage:
 def _forms_of(english: str, concepts: Sequence[Concept]) -> Iterator[str]:
     """The term, its singular, and the other names of the concepts that it names: haemophilia, insomnia."""
     yield english
-    yield singular(english)
+    if singular(english) != english:
+        yield singular(english)
     for concept in concepts:
         # A drug's other names are brands and foreign words, and a short name is an abbreviation.
         if concept.kind != TermType.DRUG and singular(english) in map(singular, concept.english):

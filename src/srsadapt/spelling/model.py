@@ -67,13 +67,10 @@ class SpellingModel:
         return cls(contexts)
 
     def _chunks(self, context: str) -> Chunks:
-        found: Chunks = {}
-        for length in range(1, len(context) + 1):
-            longer = self.contexts.get(context[:length])
-            if longer is None:
-                break
-            found = longer
-        return found
+        """Those of the longest start of `context` that was learnt."""
+        while context and context not in self.contexts:
+            context = context[:-1]
+        return self.contexts.get(context, {})
 
     def spell(self, english: str) -> list[tuple[str, float]]:
         """The likeliest cognates of a lower-case English word, with their probabilities."""
@@ -93,10 +90,10 @@ class SpellingModel:
                 spellings[word] += math.exp(score)
         return sorted(spellings.items(), key=lambda spelling: -spelling[1])
 
-    def surprise(self, english: str, word: str) -> float:
+    def surprise(self, english: str, word: str, limit: float) -> float:
         """How much less likely `word`'s letters are than the likeliest choice at each step, in nats.
 
-        It is 0 for the regular cognate, and infinite for a word that cannot be the English word's cognate.
+        It is 0 for the regular cognate, and infinite if it would be over `limit`.
         """
         padded, letters = _padded(english), letters_of(word)
         paths = {(0, ""): 0.0}  # by the number of letters written, and the last chunk
@@ -106,9 +103,12 @@ class SpellingModel:
                 chunks = self._chunks(_context(padded, position, previous))
                 likeliest = next(iter(chunks.values()), 0.0)
                 for chunk, score in chunks.items():
+                    total = so_far + likeliest - score
+                    if total > limit:
+                        break
                     if letters.startswith(chunk, done):
                         state = (done + len(chunk), chunk)
-                        extended[state] = min(extended.get(state, math.inf), so_far + likeliest - score)
+                        extended[state] = min(extended.get(state, math.inf), total)
             if not extended:
                 return math.inf
             paths = extended

@@ -60,8 +60,7 @@ class Dictionary(Vocabulary):
 
     def look_up(self, queries: Sequence[Query]) -> Iterator[tuple[Query, list[Concept]]]:
         self.senses("")  # raises SourceError if the file cannot be had
-        for query in queries:
-            yield query, []
+        yield from ((query, []) for query in queries)
 
     def senses(self, english: str) -> list[Sense]:
         article = self._articles.get(match_key(english))

@@ -1,7 +1,7 @@
 """Everyday English, as against medicine's own words."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from srsadapt.text import words
 
@@ -34,13 +34,16 @@ def _base_forms(word: str) -> list[str]:
     return forms
 
 
+@lru_cache(maxsize=1 << 12)
 def singular(text: str) -> str:
     """A guess at the singular of each word. It is only ever looked up, so a wrong guess finds nothing."""
+    if text.isascii() and text.isalpha():
+        return _singular_word(text.lower())
     return " ".join(map(_singular_word, words(text)))
 
 
 def _singular_word(word: str) -> str:
-    if len(word) < _SHORTEST_PLURAL or word.endswith(("ss", "is", "us")):
+    if not word.endswith(("s", "ae")) or word.endswith(("ss", "is", "us")) or len(word) < _SHORTEST_PLURAL:
         return word
     for plural_ending, ending in _PLURALS:
         if word.endswith(plural_ending):

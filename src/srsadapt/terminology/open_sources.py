@@ -4,8 +4,9 @@ import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
+from weakref import WeakValueDictionary
 
-from srsadapt import catalog
+from srsadapt import catalog, files
 from srsadapt.languages import Language
 from srsadapt.tables import Layout, Row, read_table
 from srsadapt.term_types import TermType
@@ -15,6 +16,9 @@ from srsadapt.terminology.ids import add_reference
 from srsadapt.terminology.model import Concept, Doubt, Lexicon, Name
 from srsadapt.terminology.vocabulary import Vocabulary
 from srsadapt.text import match_key
+
+# `builtin` and the checks open the same sources in one run, which are then read once.
+_in_use: WeakValueDictionary[object, Vocabulary] = WeakValueDictionary()
 
 
 def open_sources(lang: Language) -> list[Vocabulary]:
@@ -36,7 +40,7 @@ def open_sources(lang: Language) -> list[Vocabulary]:
     dictionary = dictionary_of(lang)
     if dictionary:
         sources.append(dictionary)
-    return sources
+    return [_in_use.setdefault((source.key, files.cache_folder()), source) for source in sources]
 
 
 def drugbank_rows() -> list[Row]:

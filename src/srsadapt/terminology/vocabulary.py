@@ -60,8 +60,13 @@ class Vocabulary:
     def look_up(self, queries: Sequence[Query]) -> Iterator[tuple[Query, list[Concept]]]:
         index, concept_at, _ = self._contents
         for query in queries:
+            is_plain = query.text.isascii() and query.text.isalpha()
+            name = query.text.lower() if is_plain else match_key(query.text)
+            if query.cui not in index and name not in index:
+                yield query, []
+                continue
             by_cui = map(concept_at, index.get(query.cui, ()))
-            by_name = map(concept_at, index.get(match_key(query.text), ()))
+            by_name = map(concept_at, index.get(name, ()))
             yield query, [*by_cui, *(concept for concept in by_name if query.cui not in concept.cuis)]
 
 

@@ -66,11 +66,6 @@ class Candidate:
         elsewhere = self.proposed_by or self.from_builtin or self.approved_by or self.sense or self.part_in
         return not elsewhere and set(self.doubted) == {Doubt.UNTAGGED}
 
-    def take_accents(self, spelling: str) -> None:
-        """Take a source's spelling of the same wording, if its accents differ."""
-        if _key(spelling) != _key(self.text):
-            self.text = spelling
-
     def describe(self) -> str:
         parts = [*self.translators, *self.sources]
         parts += [f"{source} (by the English name)" for source in self.namesakes]
@@ -104,8 +99,11 @@ class Offers:
         respelt = usage.respellings.get(dossier.subject, ())
         witnessed = [proposal for proposal in proposals if proposal.translator != BUILTIN]
         self._key_of = _keys({dossier.term.text, *respelt, *wordings_of(dossier, witnessed)})
-        for proposal in sorted(proposals, key=lambda proposal: proposal.translator == BUILTIN):
+        for proposal in witnessed:
             self._add_proposal(proposal)
+        for proposal in proposals:
+            if proposal.translator == BUILTIN:
+                self._add_guess(proposal.translation)
         for concept in dossier.subject_concepts:
             for name in concept.names:
                 self._add_name(name, concept)
@@ -122,7 +120,7 @@ class Offers:
             self._found.pop(self._key_of[dossier.term.text], None)
         for key, entry in self._found.items():
             if key in self._approved_spellings:
-                entry.text = _best_spelling(self._approved_spellings[key], entry)
+                self._take_approved_spelling(entry, self._approved_spellings[key])
             entry.uses = usage.count(entry.text)
             self._check(entry)
 
@@ -133,15 +131,16 @@ class Offers:
         return self._found[key]
 
     def _add_proposal(self, proposal: Proposal) -> None:
-        # The accents of builtin's guess must not pass for those of a translator or a source.
-        self._key_of.setdefault(proposal.translation, _key(proposal.translation))
         entry = self._candidate(proposal.translation)
-        if proposal.translator == BUILTIN:
-            entry.from_builtin = True
-        elif fold(proposal.translation) in (fold(self._dossier.subject), fold(self._dossier.term.text)):
+        if fold(proposal.translation) in (fold(self._dossier.subject), fold(self._dossier.term.text)):
             entry.copied_by.append(proposal.translator)
         else:
             entry.translators.append(proposal.translator)
+
+    def _add_guess(self, text: str) -> None:
+        """The accents that `builtin` has guessed must not pass for those of a translator or a source."""
+        self._key_of.setdefault(text, _key(text))
+        self._candidate(text).from_builtin = True
 
     def _add_name(self, name: Name, concept: Concept) -> None:
         entry, cui = self._candidate(name.text), self._dossier.term.cui
@@ -165,14 +164,30 @@ class Offers:
             entry = self._candidate(text)
             if dictionary and not entry.sense:
                 entry.dictionary, entry.sense = dictionary.label, rated
-                entry.take_accents(text)
+                self._take_accents(entry, text)
 
     def _add_part(self, source: str, text: str) -> None:
         """A part may be inflected, or badly cut. It is offered by itself only if it is the term's regular cognate."""
         if self._key_of[text] in self._found or self._checks.cognates.distance(self._dossier.subject, text) <= REGULAR:
             entry = self._candidate(text)
             entry.part_in = entry.part_in or source
-            entry.take_accents(text)
+            self._take_accents(entry, text)
+
+    def _take_approved_spelling(self, entry: Candidate, names: list[str]) -> None:
+        """Some sources write in capitals, with no accents. A translator's capitals are left as they are."""
+        best = min(names, key=lambda name: (name.isupper(), not _has_accents(name), sum(map(str.isupper, name))))
+        if not entry.translators:
+            entry.text = best.lower() if best.isupper() and len(best) >= _SHORTEST_SHOUTED else best
+        elif not best.isupper():
+            self._take_accents(entry, best)
+
+    def _take_accents(self, entry: Candidate, spelling: str) -> None:
+        """Where a source's accents differ, they stand, unless it has left off some that the language would write."""
+        if _key(spelling) == _key(entry.text):
+            return
+        ours, theirs = (self._checks.cognates.distance(self._dossier.subject, text) for text in (entry.text, spelling))
+        if _has_accents(spelling) or theirs <= ours:
+            entry.text = spelling
 
     def _check(self, entry: Candidate) -> None:
         english, cognates = self._dossier.subject, self._checks.cognates
@@ -190,6 +205,8 @@ class Offers:
 
     def _is_untouched_english(self, entry: Candidate) -> bool:
         """A translator's copy is kept, with its warning, if for all that is known the language may write it so."""
+        if not (entry.copied_by or entry.warnings):
+            return False
         is_sourced = entry.approved_by or entry.sense
         if entry.copied_by and not is_sourced and singular(entry.text) != singular(self._dossier.subject):
             return True  # the term as it was before its repair
@@ -218,6 +235,8 @@ def wordings_of(dossier: Dossier, proposals: Iterable[Proposal]) -> list[str]:
 def _keys(texts: set[str]) -> dict[str, str]:
     """One key for the spellings of one wording. Accents may be left off, but other accents make another word."""
     keys = {text: _key(text) for text in texts}
+    if all(map(str.isascii, texts)):
+        return keys
     accented = defaultdict(set)
     for key in keys.values():
         if not key.isascii() and unaccent(key) != key:
@@ -237,13 +256,3 @@ def _key(text: str) -> str:
 
 def _has_accents(text: str) -> bool:
     return unaccent(text) != fold(text)
-
-
-def _best_spelling(names: list[str], entry: Candidate) -> str:
-    """Some sources write in capitals, with no accents."""
-    best = min(names, key=lambda name: (name.isupper(), not _has_accents(name), sum(map(str.isupper, name))))
-    if entry.translators and (best.isupper() or _key(best) == _key(entry.text)):
-        return entry.text
-    if best.isupper() and len(best) >= _SHORTEST_SHOUTED:
-        return best.lower()
-    return best

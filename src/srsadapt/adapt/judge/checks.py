@@ -42,17 +42,19 @@ class WordingChecks:
         """The words of `wording` that are English, and that the language does not use."""
         if self._lang.code == "en":
             return []
-        latin = [word for word in _LATIN_WORD.findall(wording) if not _is_abbreviation(word)]
         if self._lang.script == "Latn":
-            ours = words(english)
+            ours, theirs = words(english), words(wording)
+            if set(ours).isdisjoint(theirs):
+                return []
+            suspects = [word for word in _latin_words(wording) if word.lower() in ours]
             # A language may have each word of "portal hypertension", and still not put them together so.
-            is_copied_phrase = len(latin) > 1 and not vouched and words(wording) == ours
-            copied = [word for word in latin if word.lower() in ours]
-            suspects = [word for word in copied if is_copied_phrase or not self._is_loan(word.lower(), vouched)]
-            is_partly_translated = bool(suspects) and not set(words(wording)) <= set(ours)
+            is_copied_phrase = len(suspects) > 1 and theirs == ours and not vouched
+            if not is_copied_phrase:
+                suspects = [word for word in suspects if not self._is_loan(word.lower(), vouched)]
+            is_partly_translated = not set(theirs) <= set(ours)
         else:
-            suspects = latin
-            is_partly_translated = bool(suspects) and self._lang.has_own_letters(wording)
+            suspects = _latin_words(wording)
+            is_partly_translated = self._lang.has_own_letters(wording)
         return [word.lower() for word in suspects if not (is_partly_translated and _may_be_a_person(word))]
 
     def _is_loan(self, word: str, vouched: bool) -> bool:
@@ -71,6 +73,10 @@ class WordingChecks:
         return any(unaccent(spelling) == word for spelling, _ in self.learnt.spelling.spell(word)[:1])
 
 
+def _latin_words(wording: str) -> list[str]:
+    return [word for word in _LATIN_WORD.findall(wording) if not _is_abbreviation(word)]
+
+
 def _is_abbreviation(word: str) -> bool:
     return word.isupper() and len(word) <= _LONGEST_ABBREVIATION and not is_everyday(word)
 
@@ -81,6 +87,8 @@ def _may_be_a_person(word: str) -> bool:
 
 
 def _numbers_differ(english: str, wording: str) -> bool:
+    if english.isalpha():
+        return False
     ours = sorted(_NUMBER.findall(english))
     if ours:
         theirs = sorted(str(int(number)) for number in _NUMBER.findall(unaccent(wording)))  # in any script's digits

@@ -28,6 +28,8 @@ class Dossier:
     term: Term
     english: str  # repaired
     concepts: list[Concept]
+    subject: str  # what is translated and judged: for a brand, its ingredient
+    is_brand: bool = False  # for certain
     certain: bool = True  # of the repair
     brand: Brand | None = None
     ingredient_concepts: list[Concept] = field(default_factory=list)
@@ -35,26 +37,13 @@ class Dossier:
     unchecked: list[str] = field(default_factory=list)
     is_known_english: bool = True  # whether some terminology has each of its words
     generic_in: str = ""  # the terminology that has the subject as a generic drug's name
+    is_lay: bool = False  # whether the subject has an everyday word, and may so be taken in an everyday sense
     parts: dict[str, str] = field(default_factory=dict)  # the subject, as each terminology's longer names put it
     senses: Sequence[RatedSense] = ()  # the subject's, in the dictionary
 
     @property
-    def is_brand(self) -> bool:
-        return bool(self.brand and self.brand.certainty is IsBrand.YES)
-
-    @property
-    def subject(self) -> str:
-        """What is translated and judged: for a brand, its ingredient."""
-        return self.brand.ingredient if self.brand and self.is_brand else self.english
-
-    @property
     def subject_concepts(self) -> list[Concept]:
         return self.ingredient_concepts if self.is_brand else self.concepts
-
-    @property
-    def is_lay(self) -> bool:
-        """Whether the subject has an everyday word, and may so be taken in a sense that is not medicine's."""
-        return not self.generic_in and is_everyday(self.subject)
 
     def own(self) -> list[Concept]:
         return [concept for concept in self.concepts if self.term.cui in concept.cuis]
@@ -92,15 +81,20 @@ class Lookup:
             if brands.is_generic(dossier.subject):
                 drugs = (concept for concept in dossier.subject_concepts if concept.kind == TermType.DRUG)
                 dossier.generic_in = next((concept.source for concept in drugs), "")
+            dossier.is_lay = not dossier.generic_in and is_everyday(dossier.subject)
         _find_broader_concepts([dossier for dossier in dossiers if dossier.term.cui and not dossier.is_brand])
         return dossiers
 
     def _read(self, term: Term, speller: Speller, brands: BrandFinder) -> Dossier:
-        dossier = Dossier(term, term.text, self._found.get(Query(term.cui, term.text), []))
+        dossier = Dossier(term, term.text, self._found.get(Query(term.cui, term.text), []), subject=term.text)
         repair = speller.repair(term.text, (name for concept in dossier.own() for name in concept.english))
         dossier.brand = brands.find(term.text, dossier.concepts, mended=repair.text != term.text)
         if not dossier.brand:
-            dossier.english, dossier.certain = repair
+            dossier.english = dossier.subject = repair.text
+            dossier.certain = repair.certain
+        elif dossier.brand.certainty is IsBrand.YES:
+            dossier.is_brand = True
+            dossier.subject = dossier.brand.ingredient
         return dossier
 
     def _complete(self, dossier: Dossier, follow_ups: Sequence[Query]) -> None:
@@ -117,6 +111,8 @@ class Lookup:
     def _follow_ups(dossier: Dossier) -> list[Query]:
         if dossier.is_brand:
             return [Query(dossier.term.cui, dossier.subject)] if dossier.subject else []
+        if singular(dossier.english) == dossier.term.text.lower():
+            return []
         forms = {match_key(form): form for form in (singular(dossier.english), dossier.english)}
         forms.pop(match_key(dossier.term.text), None)
         return [Query(dossier.term.cui, form) for form in forms.values() if form]

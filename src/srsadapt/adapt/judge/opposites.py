@@ -43,19 +43,24 @@ def _english_prefixes() -> list[tuple[str, Polarity, re.Pattern[str]]]:
     ]
 
 
+@cache
+def _any_english_prefix() -> re.Pattern[str]:
+    return re.compile("|".join(prefix for prefix, _, _ in _english_prefixes()))
+
+
 def prefixes_of(english: str) -> dict[str, Polarity]:
     """The prefixes and words of an English term that say too much or too little."""
     text = english.lower()
+    if not _any_english_prefix().search(text):
+        return {}
     return {
-        prefix: polarity
-        for prefix, polarity, matcher in _english_prefixes()
-        if prefix in text and any(map(matcher.match, words(text)))
+        prefix: polarity for prefix, polarity, matcher in _english_prefixes() if any(map(matcher.match, words(text)))
     }
 
 
 def polarity_warning(english: str, wording: str, lang: Language, cognates: Cognates) -> TermWarning | None:
     prefixes = prefixes_of(english)
-    if len(set(prefixes.values())) != 1:
+    if not prefixes or len(set(prefixes.values())) > 1:
         return None
     prefix, polarity = next(iter(prefixes.items()))
     parts = words(wording)

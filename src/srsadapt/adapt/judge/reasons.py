@@ -7,7 +7,6 @@ from srsadapt.adapt.judge.grounds import Validation
 from srsadapt.adapt.judge.lookup import Dossier
 from srsadapt.adapt.judge.risk import Sign, Weighed
 from srsadapt.adapt.term_warnings import TermWarning, WarningKind
-from srsadapt.languages import Language
 
 _WARNING_REASONS = {
     WarningKind.ENGLISH: "It seems to be still in English",
@@ -56,9 +55,11 @@ def validated_reason(validation: Validation) -> str:
     return f"{source} has this name, and {support}"
 
 
-def pending_reason(dossier: Dossier, first: Weighed | None, warnings: Sequence[TermWarning], lang: Language) -> str:
-    for warning in (*(first.candidate.warnings if first else ()), *warnings):
-        return _WARNING_REASONS[warning.kind]
+def pending_reason(dossier: Dossier, first: Weighed | None, warnings: Sequence[TermWarning]) -> str:
+    if first and first.candidate.warnings:
+        return _WARNING_REASONS[first.candidate.warnings[0].kind]
+    if warnings:
+        return _WARNING_REASONS[warnings[0].kind]
     if dossier.unchecked:
         return f"Unchecked: no answer from {', '.join(dossier.unchecked)}"
     if not first:
@@ -74,8 +75,8 @@ def pending_reason(dossier: Dossier, first: Weighed | None, warnings: Sequence[T
         doubt, source = next(iter(entry.doubted.items()))
         return f"{source} has this name, but it is {doubt}"
     if entry.from_builtin and not entry.proposed_by:
-        return f"No reference has the term, so this was put together from {lang.name} words and spelling"
+        return "No reference has the term, so this was put together from the language's words and spelling"
     for sign, reason in _SIGN_REASONS.items():
         if sign in first.signs:
             return reason.format(first.signs[sign])
-    return f"No reference has this name for it in {lang.name}"
+    return "No reference has this name for it"

@@ -16,6 +16,7 @@ from srsadapt.text import words
 
 _SHORTEST_MENDED = 6  # shorter words have too many neighbours
 _LONG_WORD = 9
+_LONGEST_END = 4
 _WORD = re.compile(rf"\b[A-Za-z]{{{_SHORTEST_MENDED},}}\b")
 _PUNCTUATION = [
     (re.compile(r"(?<=[a-z]{3})[._](?=[A-Za-z]{3})"), " "),  # a point or an underscore for a space
@@ -89,17 +90,25 @@ class WordIndex:
 
     @cached_property
     def _shelves(self) -> dict[tuple[str, int], list[str]]:
-        # One edit leaves a word's first two letters or its last three as they were.
+        """For a word of each length, the known words that have its start, and those that have its end."""
         shelves = defaultdict(list)
         for word in filter(str.isalpha, self._known):
-            shelves[word[:2], len(word)].append(word)
-            shelves[word[-3:], len(word)].append(word)
+            for length in range(max(len(word) - 1, _SHORTEST_MENDED), len(word) + 2):
+                for part in _ends(word, length):
+                    shelves[part, length].append(word)
         return shelves
 
     def one_edit_from(self, word: str) -> str:
-        sizes = range(len(word) - 1, len(word) + 2)
-        shelves = (self._shelves.get((part, size), ()) for part in (word[:2], word[-3:]) for size in sizes)
-        return only_neighbour(word, list(set().union(*shelves)), 1)
+        start, end = _ends(word, len(word))
+        choices = self._shelves.get((start, len(word)), []) + self._shelves.get((end, len(word)), [])
+        return only_neighbour(word, list(set(choices)), 1)
+
+
+def _ends(word: str, length: int) -> tuple[str, str]:
+    """One edit to a word of this length leaves one of these as it was. A letter between them allows for a swap."""
+    start = min((length - 1) // 2, _LONGEST_END)
+    end = min(length - 1 - start, _LONGEST_END)
+    return word[:start], word[-end:]
 
 
 def only_neighbour(word: str, choices: Collection[str], edits: int) -> str:

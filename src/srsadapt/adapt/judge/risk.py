@@ -5,7 +5,7 @@ Each sign adds its weight to the log odds that the wording is right.
 
 import math
 from collections.abc import Iterable, Sequence
-from enum import Enum, auto
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from srsadapt.adapt.judge.candidates import Candidate
@@ -22,7 +22,7 @@ from srsadapt.terminology.english import is_everyday, singular
 from srsadapt.text import fold, has_unspaced_script, lower
 
 
-class Sign(Enum):
+class Sign(StrEnum):
     TRANSLATED = auto()
     TRANSLATORS_AGREE = auto()
     BUILTIN_CHOICE = auto()
@@ -101,11 +101,14 @@ def risk_of_first(ranked: Sequence[Weighed], term_warnings: Sequence[TermWarning
 
 def weigh(dossier: Dossier, candidates: Sequence[Candidate], checks: WordingChecks) -> list[Weighed]:
     """A term's candidates, the likeliest first."""
-    most_used = max((entry.uses for entry in candidates), default=0)
-    sourced = [entry for entry in candidates if _is_sourced(entry)]
+    if not candidates:
+        return []
+    most_used = max(entry.uses for entry in candidates)
+    sourced = list(filter(_is_sourced, candidates))
+    expects_cognate = _expects_cognate(dossier, checks.learnt)
     weighed = []
     for entry in candidates:
-        signs = _support(entry, _expects_cognate(dossier, checks.learnt))
+        signs = _support(entry, expects_cognate)
         if entry.from_builtin and not any(map(_is_translated, candidates)):
             signs[Sign.BUILTIN_CHOICE] = ""
         if not _is_sourced(entry):
@@ -115,7 +118,7 @@ def weigh(dossier: Dossier, candidates: Sequence[Candidate], checks: WordingChec
                 signs[Sign.OTHER_FORM] = forms[0]
             elif sourced:
                 signs[Sign.SOURCES_DIFFER] = sourced[0].text
-        log_odds = _PRIOR + sum(_WEIGHTS[sign] for sign in signs)
+        log_odds = _PRIOR + sum(map(_WEIGHTS.__getitem__, signs))
         if most_used:
             log_odds += _COMMONEST_IN_CORPUS * math.log1p(entry.uses) / math.log1p(most_used)
         weighed.append(Weighed(entry, signs, log_odds))
@@ -222,10 +225,9 @@ def _has_medical_words(english: str, wording: str, checks: WordingChecks) -> boo
     """Whether each English word is put as the terminology's own names put it, or, in a phrase, by its cognate."""
     learnt = checks.learnt
     ours = [token for token in english_tokens(english) if token not in english_linking_words()]
-    text = lower(wording, learnt.lang.tag)
     for word in ours:
         known = learnt.phrases.translations.get(word) or learnt.phrases.translations.get(singular(word), {})
-        if any(_occurs(phrase.split(), text) for phrase in known):
+        if known and any(_occurs(phrase.split(), lower(wording, learnt.lang.tag)) for phrase in known):
             continue
         if len(ours) == 1 or is_everyday(word):
             return False

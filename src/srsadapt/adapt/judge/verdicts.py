@@ -16,7 +16,6 @@ from srsadapt.adapt.judge.risk import Weighed, risk_of_first, weigh
 from srsadapt.adapt.judge.usage import Usage, measure_usage
 from srsadapt.adapt.store.proposals import Proposal
 from srsadapt.adapt.term_warnings import TermWarning, WarningKind
-from srsadapt.languages import Language
 from srsadapt.spelling import LearntLanguage
 from srsadapt.term_types import TermType
 from srsadapt.terminology import kind_of
@@ -45,7 +44,7 @@ def judge(
         for dossier, found in progress.track(zip(dossiers, answers, strict=True), "Checking", len(dossiers))
     ]
     _warn_of_shared_words(cases)
-    return {case.dossier.term.id: case.finding(learnt.lang) for case in cases}
+    return {case.dossier.term.id: case.finding() for case in cases}
 
 
 def _answers(dossier: Dossier, proposals: list[Proposal]) -> list[Proposal]:
@@ -85,7 +84,7 @@ class _Case:
             winner = self.validation.candidate
             self.ranked.sort(key=lambda found: found.candidate is not winner)
 
-    def finding(self, lang: Language) -> Finding:
+    def finding(self) -> Finding:
         dossier = self.dossier
         own = dossier.own() or dossier.concepts
         evidence = Evidence(
@@ -97,7 +96,7 @@ class _Case:
             brand=dossier.brand.certainty if dossier.brand else IsBrand.NO,
             ingredient=dossier.brand.ingredient if dossier.brand else "",
             source=self._source(),
-            reason=self._reason(lang),
+            reason=self._reason(),
             warnings=tuple(self.warnings),
             risk=round(self._risk(), 2),
             unchecked=", ".join(dossier.unchecked),
@@ -127,12 +126,12 @@ class _Case:
         risk = risk_of_first(self.ranked, self.warnings)
         return min(risk, _VALIDATED_RISK) if self.validation else risk
 
-    def _reason(self, lang: Language) -> str:
+    def _reason(self) -> str:
         if self.dossier.is_brand:
             return reasons.brand_reason(self.dossier)
         if self.validation:
             return reasons.validated_reason(self.validation)
-        return reasons.pending_reason(self.dossier, self.ranked[0] if self.ranked else None, self.warnings, lang)
+        return reasons.pending_reason(self.dossier, self.ranked[0] if self.ranked else None, self.warnings)
 
 
 def _term_warnings(dossier: Dossier) -> list[TermWarning]:
