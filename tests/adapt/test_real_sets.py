@@ -46,14 +46,14 @@ def test_translate_review_release_and_benchmark(shared, tmp_path):
     assert results[0]["single_words"]["spearman"] == pytest.approx(spearman[0], abs=1e-6)
 
 
-def test_nearly_half_is_settled_and_rightly(shared):
+def test_over_half_is_settled_and_rightly(shared):
     program("apertium")
     sources = ["open", shared / "terminology" / "wikidata-2020-glossary.tsv"]
     terms = srsadapt.translate("es", translators="apertium", terminologies=sources).terms
     key = doctors_wordings(shared)
     settled = [(t.translation, key.get((t.cui, t.term.lower()))) for t in terms if t.status == "validated"]
     right = [unaccent(ours) == unaccent(theirs) for ours, theirs in settled if theirs]
-    assert len(right) >= 175 and sum(right) / len(right) >= 0.95
+    assert len(right) >= 240 and sum(right) / len(right) >= 0.95
     brands = {row["term"] for row in read_rows(shared / "keys" / "brands.tsv", "\t") if row["is_brand"] == "1"}
     flagged, marked = ({t.term.lower() for t in terms if t.brand in kinds} for kinds in (("yes", "likely"), ("yes",)))
     assert len(flagged & brands) >= 85 and len(flagged - brands) <= 10 and marked <= brands

@@ -59,9 +59,13 @@ def medicines_of(lang: str) -> list[str]:
 
 
 def _medicines(lang: str) -> list[str]:
+    from srsadapt.spelling.medicines import respelt_medicines
     from srsadapt.terminology import medicine_names
 
-    return medicine_names(language(lang))
+    target = language(lang)
+    if target.script == "Latn":
+        return medicine_names(target)
+    return sorted({*medicine_names(target), *respelt_medicines(target)})
 
 
 def curated_outliers(lang: str) -> list[str]:

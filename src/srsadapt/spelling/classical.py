@@ -15,6 +15,7 @@ TOO_MUCH: tuple[str, ...] = tuple(_DATA["too_much"])
 TOO_LITTLE: tuple[str, ...] = tuple(_DATA["too_little"])
 _INTERNATIONAL_ENDINGS = tuple(_DATA["international_endings"])
 _ENGLISH_ENDINGS = tuple(_DATA["english_endings"])
+_ABSTRACT_ENDINGS = tuple(_DATA["abstract_endings"])
 _FALSE_ENDINGS = tuple(_DATA["false_endings"])
 _SUFFIXES: dict[str, str] = {form: suffix for suffix, forms in _DATA["suffixes"].items() for form in forms}
 _SOUNDS: dict[str, str] = _DATA["sounds"]
@@ -38,6 +39,10 @@ def has_english_ending(word: str) -> bool:
     return word[2:].endswith(_ENGLISH_ENDINGS)
 
 
+def has_abstract_ending(word: str) -> bool:
+    return word.endswith(_ABSTRACT_ENDINGS)
+
+
 def has_international_ending(word: str, others: tuple[str, ...] = ()) -> bool:
     """`others` are the endings that one language shares with English."""
     ends_so = word.endswith(_INTERNATIONAL_ENDINGS + others)
@@ -45,7 +50,8 @@ def has_international_ending(word: str, others: tuple[str, ...] = ()) -> bool:
 
 
 def romanised(word: str) -> str:
-    return word if word.isascii() else anyascii(word.translate(_LIGATURES)).lower()
+    """In Latin letters, without the apostrophes that stand for a soft sign or mark a Georgian consonant."""
+    return word if word.isascii() else anyascii(word.translate(_LIGATURES)).lower().replace("'", "")
 
 
 @lru_cache(maxsize=1 << 18)

@@ -17,6 +17,7 @@ from srsadapt.text import lower, signs, words
 # Limits on `Cognates.distance`.
 LIKELIEST = 0.5  # no other spelling is clearly likelier in this language
 REGULAR = 1.0  # this language, and not merely some language, spells such words so
+_NEARLY_REGULAR = 2.0
 CLOSE = 3.5  # it is the same word, and not one derived from it
 COGNATE = 5.0
 
@@ -39,6 +40,17 @@ class Cognates:
 
     def is_cognate(self, english: str, wording: str) -> bool:
         return self.distance(english, wording) <= COGNATE
+
+    def is_nearly_regular(self, english: str, wording: str) -> bool:
+        """Whether a word has the regular ending, and at most a letter or two that the language seldom has before it.
+
+        Coined names are less regular than old words (German has Zerebrum and Cefazolin), but not in their endings.
+        """
+        distance = self.distance(english, wording)
+        if distance > _NEARLY_REGULAR:
+            return False
+        ending = lower(wording, self._lang.tag)[-_SHORTEST_ENDING:]
+        return any(likeliest.endswith(ending) for likeliest, _ in self._model.spell(english.lower())[:1])
 
     def distance(self, english: str, wording: str) -> float:
         """How far a wording is from the English term's regular spelling: the sum of its words' `surprise`.

@@ -12,7 +12,7 @@ from srsadapt.spelling.learning import LearntLanguage
 from srsadapt.spelling.phrases import EDGE, Join
 from srsadapt.spelling.senses import Standing
 from srsadapt.spelling.tokens import english_linking_words, english_tokens, joined, tokens_of
-from srsadapt.terminology.english import everyday_english, is_everyday, singular
+from srsadapt.terminology.english import everyday_english, is_basic, is_everyday, singular
 
 _MOST_WORDS = 10
 _BEAM = 4
@@ -24,7 +24,6 @@ _COPIED = -2.0
 _LATER_CHOICE = -0.3
 _LEAST_LIKELY_SPELLING = 0.04
 _SURE_SPELLING = 0.25
-_NEVER_BORROWED = 5_000  # a count in `everyday_english`: no language spells out "pain" or "stroke"
 _IN_ORDER = {Join(swapped=False, link=()): 1.0}
 
 
@@ -89,7 +88,7 @@ class Composer:
             return
         least = _SURE_SPELLING if is_everyday(word) else _LEAST_LIKELY_SPELLING
         for spelling, probability in self._learnt.spelling.spell(singular(word))[:2]:
-            if probability >= least and everyday_english().get(word, 0) < _NEVER_BORROWED:
+            if probability >= least and not is_basic(word):
                 yield _Draft(_FROM_SPELLING + math.log(probability) / 2, (spelling,))
 
     def _joined(self, lefts: list[_Draft], rights: list[_Draft], joins: dict[Join, float]) -> Iterator[_Draft]:

@@ -26,7 +26,7 @@ from srsadapt.terminology.english import is_everyday, singular
 from srsadapt.terminology.vocabulary import Vocabulary
 from srsadapt.text import lower, match_key
 
-_CACHE_LAYOUT = 2
+_CACHE_LAYOUT = 3
 _FEWEST_PAIRS = 300  # below it, a learnt spelling is worse than the classical correspondences
 _MEDICAL_WEIGHT = 3  # of a medical word against another, in the spelling model
 _DERIVED_WEIGHT = 0.2  # of a word's further translations, which are mostly inflected or derived

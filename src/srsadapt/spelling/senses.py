@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from srsadapt.spelling.classical import skeleton
 from srsadapt.terminology import Concept
 from srsadapt.terminology.dictionary import Sense
 from srsadapt.terminology.english import is_everyday, singular
@@ -90,10 +91,13 @@ def rated(senses: Sequence[Sense], concepts: Sequence[Concept], weights: dict[st
     ]
     best = max(scores)
     # Only some of a word's senses are translated into any one language. A rare word, at least, has no others.
-    is_plain = len(senses) == 1 and (bool(concepts) or not is_everyday(senses[0].headword))
+    is_plain = len(senses) == 1 and (bool(concepts and senses[0].gloss) or not is_everyday(senses[0].headword))
+    is_named = not concepts or any(_names(concept, senses[0].headword) for concept in concepts)
     found = []
     for score, sense in sorted(zip(scores, senses, strict=True), key=lambda pair: -pair[0]):
-        if score == best and score >= (_UNMEDICAL if is_plain else _MEDICAL):
+        # A word that is only short for its concept may name another illness too, so its gloss must be of this one.
+        fits_concept = is_named or not described.isdisjoint(gloss_words(sense.gloss))
+        if score == best and fits_concept and score >= (_UNMEDICAL if is_plain else _MEDICAL):
             standing = Standing.MEDICAL
         elif score >= max(best - _NEAR, _UNMEDICAL):
             standing = Standing.UNCLEAR
@@ -101,3 +105,7 @@ def rated(senses: Sequence[Sense], concepts: Sequence[Concept], weights: dict[st
             standing = Standing.OTHER
         found.append(RatedSense(sense, standing))
     return found
+
+
+def _names(concept: Concept, headword: str) -> bool:
+    return skeleton(singular(headword)) in (skeleton(singular(name)) for name in concept.english)

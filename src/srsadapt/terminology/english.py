@@ -9,6 +9,8 @@ _PLURALS = (("itides", "itis"), ("ses", "sis"), ("ies", "y"), ("ae", "a"), ("s",
 _SHORTEST_PLURAL = 5
 _DERIVING_ENDINGS = ("ing", "ness")
 _EVERYDAY = 300  # once in five million words
+_BASIC = 5_000
+_RAREST = 50
 
 
 @cache
@@ -23,6 +25,16 @@ def is_everyday(text: str) -> bool:
     """Whether some word of a term is common enough to have senses outside medicine, or is a form of one that is."""
     counts = everyday_english()
     return any(counts.get(form, 0) >= _EVERYDAY for word in words(text) for form in _base_forms(word))
+
+
+def is_basic(word: str) -> bool:
+    """Whether a lower-case word is so common that every language has its own: pain and iron, but not aspirin."""
+    return everyday_english().get(word, 0) >= _BASIC
+
+
+def is_rare(word: str) -> bool:
+    """Whether a lower-case word is hardly ever said, in any form, if it is a word at all."""
+    return all(everyday_english().get(form, 0) <= _RAREST for form in _base_forms(word))
 
 
 def _base_forms(word: str) -> list[str]:

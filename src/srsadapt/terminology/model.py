@@ -37,6 +37,7 @@ class Name(NamedTuple):
     text: str
     doubt: str = Doubt.NONE  # a Doubt, or a reason in a terminology's own words
     english: str = ""  # the one name of the concept that it translates, if the terminology says
+    is_synonym: bool = False  # the terminology lists it apart from the concept's own name
 
     @property
     def is_damaged(self) -> bool:
@@ -65,6 +66,8 @@ class Concept:
 
     def translates(self, name: Name, english: str) -> bool:
         """Whether one of its names stands for this very English name, and not for another of the concept's."""
+        if name.is_synonym and not name.english:
+            return False
         original = name.english or (self.english[0] if self.english else "")
         return singular(original) == singular(english)
 

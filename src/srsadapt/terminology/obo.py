@@ -28,7 +28,8 @@ TRANSLATIONS = Layout(
         "translation_status": ("status",),
     },
 )
-_NAMING = ("", "rdfs:label", "skos:prefLabel", "oboInOwl:hasExactSynonym")
+_SYNONYM = "oboInOwl:hasExactSynonym"
+_NAMING = ("", "rdfs:label", "skos:prefLabel", _SYNONYM)
 _OFFICIAL, _CANDIDATE, _NOT_TRANSLATED = "OFFICIAL", "CANDIDATE", "NOT_TRANSLATED"
 _ONTOLOGY_KINDS = {
     "HP": TermType.SYMPTOM,
@@ -132,9 +133,10 @@ def add_translations(concepts: dict[str, Concept], rows: Iterable[Row], lang: La
             continue
         doubt = Doubt.NONE if status == _OFFICIAL else Doubt.NOT_APPROVED
         row_tag = tag or row.get("translation_language", lang.tag)
+        is_synonym = row["predicate_id"] == _SYNONYM or "predicate_id" not in row  # a table of synonyms has none
         for text in row["translation_value"].split("|"):
             if text.strip():
-                tagged[row["subject_id"]].append((row_tag, Name(text.strip(), doubt, row["source_value"])))
+                tagged[row["subject_id"]].append((row_tag, Name(text.strip(), doubt, row["source_value"], is_synonym)))
     for identifier, names in tagged.items():
         concepts[identifier].names += regional_names(names, lang)
 

@@ -10,7 +10,7 @@ from srsadapt import files
 from srsadapt.terminology.model import Concept, Lexicon, Name, Query
 from srsadapt.text import match_key
 
-_CACHE_LAYOUT = 3
+_CACHE_LAYOUT = 4
 
 # Gives the concepts, and notes any brands and generic names in the lexicon that it is handed.
 Reader = Callable[[Lexicon], Iterable[Concept]]

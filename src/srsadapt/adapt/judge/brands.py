@@ -8,11 +8,12 @@ from srsadapt.adapt.domain import IsBrand
 from srsadapt.adapt.judge.repair import Speller, WordIndex
 from srsadapt.term_types import TermType
 from srsadapt.terminology import Concept, Lexicon
+from srsadapt.terminology.english import is_rare
 from srsadapt.text import match_key, words
 
 # Endings with which medicine coins its own words. An unknown word with one of them is no trade name.
 _MEDICAL_ENDING = re.compile(
-    r"(?:ia|ea|[aeoy]s[ie]s|itis|itides|oma|ism|us|y|ing|ness|tion|[ae]nce|[ae]nt|ic|ive|ous|ule|cyte|pox|ache)s?$"
+    r"(?:ia|ea|[aeoy]s[ie]s|itis|itides|oma|ism|us|y|ing|ness|tion|[ae]nce|[ae]nt|ic|ive|ous|oid|ed|ule|yte|pox|ache)s?$"
 )
 _SALT = re.compile(r"(?:(?:di)?sodium|potassium|calcium|magnesium|\w+(?:ate|ide))(?: \w+(?:ate|ide))?")
 _METAL = re.compile(r".*ium|zinc|iron|silver|copper")
@@ -75,14 +76,15 @@ class BrandFinder:
         is_known = self._speller.knows(first)
         if first in self._first_words and (not rest or (len(rest) <= _SHORT and not is_known)):
             return self._brand(IsBrand.LIKELY, self._first_words[first], "a trade name starts with it", concepts)
-        if rest or mended or is_known:
+        # The list of English words has household brands among its rarest, so those are not cleared by it.
+        if rest or mended or self._speller.is_medical(first) or not is_rare(first):
             return None
-        near = self._spellings.one_edit_from(first) if len(first) >= _SHORTEST_NEAR else ""
+        near = self._spellings.one_edit_from(first) if len(first) >= _SHORTEST_NEAR and not is_known else ""
         if near:
             reason = f'it is one letter from the trade name "{near}"'
             return self._brand(IsBrand.LIKELY, self._first_words[near], reason, concepts)
         if len(self._brands) >= _FULL_LIST and not _MEDICAL_ENDING.search(first):
-            return self._brand(IsBrand.LIKELY, "", "no terminology or dictionary has the word", concepts)
+            return self._brand(IsBrand.LIKELY, "", "no terminology has the word, and it is no common one", concepts)
         return None
 
     def _brand(self, certainty: IsBrand, listed_as: str, reason: str, concepts: Sequence[Concept]) -> Brand:

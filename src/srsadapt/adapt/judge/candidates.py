@@ -171,7 +171,8 @@ class Offers:
         if self._key_of[text] in self._found or self._checks.cognates.distance(self._dossier.subject, text) <= REGULAR:
             entry = self._candidate(text)
             entry.part_in = entry.part_in or source
-            self._take_accents(entry, text)
+            if not entry.sense:  # a dictionary takes more care over accents
+                self._take_accents(entry, text)
 
     def _take_approved_spelling(self, entry: Candidate, names: list[str]) -> None:
         """Some sources write in capitals, with no accents. A translator's capitals are left as they are."""
@@ -186,7 +187,7 @@ class Offers:
         if _key(spelling) == _key(entry.text):
             return
         ours, theirs = (self._checks.cognates.distance(self._dossier.subject, text) for text in (entry.text, spelling))
-        if _has_accents(spelling) or theirs <= ours:
+        if _has_accents(spelling) or theirs < ours:
             entry.text = spelling
 
     def _check(self, entry: Candidate) -> None:

@@ -10,7 +10,7 @@ from srsadapt.spelling import Cognates, LearntLanguage
 from srsadapt.spelling.classical import has_international_ending, skeleton
 from srsadapt.spelling.cognates import LIKELIEST
 from srsadapt.spelling.tokens import english_linking_words
-from srsadapt.terminology.english import is_everyday
+from srsadapt.terminology.english import is_basic, is_everyday
 from srsadapt.text import fold, signs, unaccent, words
 
 _LATIN_WORD = re.compile(r"(?<![A-Za-zÀ-ɏ\d])[A-Za-z]{4,}(?![A-Za-zÀ-ɏ\d])")
@@ -61,13 +61,14 @@ class WordingChecks:
         looks_international = has_international_ending(word, self._shared_endings)
         if vouched and (looks_international or self.learnt.uses(word)):
             return True
-        if is_everyday(word):  # it may be a word of the language by chance, or only in "fish and chips"
+        # An everyday word may be one of the language by chance, or only in "fish and chips".
+        if is_basic(word) or (is_everyday(word) and not looks_international):
             return self.learnt.keeps(word)
         if self.learnt.uses(word):
             return True
         if not looks_international:
             return False
-        if self.cognates.word_distance(word, word) <= LIKELIEST:
+        if self.cognates.word_distance(word, word) <= LIKELIEST or self.cognates.is_nearly_regular(word, word):
             return True
         # The model is least sure of accents: French has céfaclor, and ceftriaxone.
         return any(unaccent(spelling) == word for spelling, _ in self.learnt.spelling.spell(word)[:1])

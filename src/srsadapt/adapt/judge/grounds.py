@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from srsadapt.adapt.domain import Grounds
 from srsadapt.adapt.judge.candidates import Candidate
+from srsadapt.adapt.judge.checks import WordingChecks
 from srsadapt.adapt.judge.lookup import Dossier
-from srsadapt.spelling import LearntLanguage
+from srsadapt.spelling import Cognates, LearntLanguage
 from srsadapt.spelling.cognates import CLOSE, COGNATE, LIKELIEST, REGULAR
 from srsadapt.spelling.senses import Standing
 from srsadapt.spelling.tokens import tokens_of
@@ -20,14 +21,14 @@ class Validation(NamedTuple):
     source: str
 
 
-def validate(dossier: Dossier, ranked: Sequence[Candidate], learnt: LearntLanguage) -> Validation | None:
+def validate(dossier: Dossier, ranked: Sequence[Candidate], checks: WordingChecks) -> Validation | None:
     """The first kind of evidence that holds, from the strongest down."""
     approved = _approved_name(ranked)
     if approved:
         return Validation(approved, Grounds.APPROVED_NAME, approved.approved_by[0])
     sound = [entry for entry in ranked if not entry.warnings and Doubt.OTHER_REGION not in entry.doubted]
     for entry in sound:
-        if _is_confirmed_untagged_name(entry, learnt):
+        if _is_confirmed_untagged_name(entry, checks.learnt):
             return Validation(entry, Grounds.UNTAGGED_NAME, entry.doubted[Doubt.UNTAGGED])
     # Weaker evidence does not stand against a terminology's own name for a word that has several senses.
     if any(entry.approved_by and entry.names_the_term for entry in ranked) and len(dossier.senses) > 1:
@@ -42,7 +43,7 @@ def validate(dossier: Dossier, ranked: Sequence[Candidate], learnt: LearntLangua
         if _is_confirmed_part(entry, dossier, ranked):
             return Validation(entry, Grounds.NAME_PART, entry.part_in)
     for entry in sound:
-        if _is_regular_drug_name(entry, dossier, ranked):
+        if _is_regular_drug_name(entry, dossier, ranked, checks.cognates):
             return Validation(entry, Grounds.DRUG_NAME, dossier.generic_in)
     return None
 
@@ -103,11 +104,12 @@ def _has_rival(entry: Candidate, ranked: Sequence[Candidate]) -> bool:
     return any(other.approved_by or other.sense for other in ranked if other is not entry)
 
 
-def _is_regular_drug_name(entry: Candidate, dossier: Dossier, ranked: Sequence[Candidate]) -> bool:
+def _is_regular_drug_name(entry: Candidate, dossier: Dossier, ranked: Sequence[Candidate], cognates: Cognates) -> bool:
     """Generic names are coined to be respelt, so the spelling model is a witness. It is none for garlic or iron."""
     if not (dossier.generic_in and entry.proposed_by and dossier.subject.isalpha()):
         return False
     if _has_rival(entry, ranked) and not entry.sense:
         return False
-    # A translator also copies the words that it does not know.
-    return entry.distance <= (REGULAR if entry.translators else LIKELIEST)
+    if not entry.translators:  # a translator also copies the words that it does not know
+        return entry.distance <= LIKELIEST
+    return entry.distance <= REGULAR or cognates.is_nearly_regular(dossier.subject, entry.text)

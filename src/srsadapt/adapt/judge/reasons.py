@@ -27,6 +27,7 @@ _SIGN_REASONS = {
     Sign.SOURCES_DIFFER: 'A reference calls it "{}" instead',
     Sign.OTHER_FORM: 'A reference has it in another form, "{}"',
     Sign.EVERYDAY_ENGLISH: "The English has everyday senses too, and no reference confirms that this one is medical",
+    Sign.ABSTRACT_ENGLISH: "The English may have senses outside medicine, and no reference confirms this one",
     Sign.UNMEDICAL_WORDS: 'The medical references never use "{}"',
     Sign.UNKNOWN_ENGLISH: "No reference knows the English term, so the translation may be a guess",
     Sign.NO_COGNATE: "Such a term often keeps its Greek or Latin name, and no reference confirms this other word",

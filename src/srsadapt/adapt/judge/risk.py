@@ -13,7 +13,7 @@ from srsadapt.adapt.judge.checks import WordingChecks
 from srsadapt.adapt.judge.lookup import Dossier
 from srsadapt.adapt.term_warnings import TermWarning
 from srsadapt.spelling import LearntLanguage
-from srsadapt.spelling.classical import skeleton
+from srsadapt.spelling.classical import has_abstract_ending, skeleton
 from srsadapt.spelling.learning import Meaning
 from srsadapt.spelling.senses import Standing
 from srsadapt.spelling.tokens import english_linking_words, english_tokens, tokens_of
@@ -40,6 +40,7 @@ class Sign(StrEnum):
     SOURCES_DIFFER = auto()
     EVERYDAY_ENGLISH = auto()
     NO_CONTEXT = auto()
+    ABSTRACT_ENGLISH = auto()
     NO_COGNATE = auto()
     ONLY_THE_SOUND = auto()
     COPIED = auto()
@@ -62,11 +63,12 @@ _WEIGHTS = {
     Sign.COGNATE: 1.5,
     Sign.GUESSED_COGNATE: 0.75,
     Sign.MEDICAL_WORDS: 1.0,
-    Sign.OTHER_SENSE: -1.0,
+    Sign.OTHER_SENSE: -1.5,
     Sign.OTHER_MEANING: -1.0,
     Sign.SOURCES_DIFFER: 0.0,  # see _DISPUTED
     Sign.EVERYDAY_ENGLISH: -0.5,
     Sign.NO_CONTEXT: -0.75,  # an everyday word that stands alone
+    Sign.ABSTRACT_ENGLISH: -0.75,
     Sign.NO_COGNATE: -0.75,
     Sign.COPIED: -1.5,
     Sign.ONLY_THE_SOUND: -1.5,
@@ -77,7 +79,11 @@ _WEIGHTS = {
 _COMMONEST_IN_CORPUS = 2.0  # the others get a share of it, by the log of their counts
 _TERM_WARNING = -0.75
 _DISPUTED = 0.5  # the highest log odds of a wording on which the translators and the sources disagree
+_UNCONFIRMED = 2.1  # and of one that needs a look by itself, which keeps it off the page's list to skim
+_AGAINST = {Sign.OTHER_SENSE, Sign.COPIED, Sign.ONLY_THE_SOUND, Sign.WARNING}
+_MAY_BE_A_FALSE_FRIEND = {Sign.OTHER_MEANING, Sign.ABSTRACT_ENGLISH, Sign.EVERYDAY_ENGLISH, Sign.UNKNOWN_ENGLISH}
 _LONGEST_ENDING = 2
+_SHORTEST_STEM = 3
 _STEM = 0.75  # of a word, to know it in another case or gender
 
 
@@ -96,7 +102,19 @@ def risk_of_first(ranked: Sequence[Weighed], term_warnings: Sequence[TermWarning
     is_contradicted = Sign.SOURCES_DIFFER in first.signs and Sign.COGNATE not in first.signs
     if overrules or is_contradicted:
         log_odds = min(log_odds, _DISPUTED)
+    elif not _is_safe_to_skim(first):
+        log_odds = min(log_odds, _UNCONFIRMED)
     return 1 / (1 + math.exp(log_odds + _TERM_WARNING * len(term_warnings)))
+
+
+def _is_safe_to_skim(found: Weighed) -> bool:
+    """A phrase of the right words may have them in the wrong order, and a cognate may mean something else."""
+    if not _AGAINST.isdisjoint(found.signs):
+        return False
+    if found.candidate.approved_by or Sign.NAME_OF_THE_TERM in found.signs or Sign.TRANSLATORS_AGREE in found.signs:
+        return True
+    is_one_cognate = Sign.COGNATE in found.signs and " " not in found.candidate.text
+    return is_one_cognate and _MAY_BE_A_FALSE_FRIEND.isdisjoint(found.signs)
 
 
 def weigh(dossier: Dossier, candidates: Sequence[Candidate], checks: WordingChecks) -> list[Weighed]:
@@ -118,11 +136,27 @@ def weigh(dossier: Dossier, candidates: Sequence[Candidate], checks: WordingChec
                 signs[Sign.OTHER_FORM] = forms[0]
             elif sourced:
                 signs[Sign.SOURCES_DIFFER] = sourced[0].text
+            if any(other.is_cognate for other in sourced):  # the language does borrow this word
+                signs.pop(Sign.ONLY_THE_SOUND, None)
         log_odds = _PRIOR + sum(map(_WEIGHTS.__getitem__, signs))
         if most_used:
             log_odds += _COMMONEST_IN_CORPUS * math.log1p(entry.uses) / math.log1p(most_used)
         weighed.append(Weighed(entry, signs, log_odds))
-    return sorted(weighed, key=lambda found: -found.log_odds)
+    weighed.sort(key=lambda found: -found.log_odds)
+    return _with_undisputed_translation_first(weighed)
+
+
+def _with_undisputed_translation_first(ranked: list[Weighed]) -> list[Weighed]:
+    """A translator is mostly right, so mere lack of support does not put its wording behind a synonym or a guess."""
+    first = ranked[0]
+    translated = next((found for found in ranked if Sign.TRANSLATED in found.signs), None)
+    if not translated or not _AGAINST.isdisjoint(translated.signs):
+        return ranked
+    is_the_name = first.candidate.approved_by and Sign.NAME_OF_THE_TERM in first.signs
+    is_the_only_cognate = Sign.COGNATE in first.signs and not translated.candidate.is_cognate
+    if is_the_name or is_the_only_cognate or first.candidate.uses:
+        return ranked
+    return [translated, *(found for found in ranked if found is not translated)]
 
 
 def _is_translated(entry: Candidate) -> bool:
@@ -135,7 +169,8 @@ def _differ_in_ending(first: str, second: str) -> bool:
     shorter, longer = sorted((fold(first), fold(second)), key=len)
     if has_unspaced_script(shorter):
         return longer[:-1] == shorter
-    return len(longer) - len(shorter) <= _LONGEST_ENDING and longer.startswith(shorter[:-1])
+    stem = shorter[:-1] if len(shorter) > _SHORTEST_STEM else shorter
+    return len(longer) - len(shorter) <= _LONGEST_ENDING and longer.startswith(stem)
 
 
 def _is_sourced(entry: Candidate) -> bool:
@@ -196,6 +231,8 @@ def _word_signs(entry: Candidate, dossier: Dossier, checks: WordingChecks) -> di
         signs[Sign.EVERYDAY_ENGLISH] = ""
         if dossier.subject.isalpha():
             signs[Sign.NO_CONTEXT] = ""
+    elif dossier.subject.isalpha() and not dossier.generic_in and has_abstract_ending(dossier.subject.lower()):
+        signs[Sign.ABSTRACT_ENGLISH] = ""
     if dossier.subject.isalpha() and checks.learnt.spelling:
         if _expects_cognate(dossier, checks.learnt):
             if not entry.is_cognate:

@@ -79,7 +79,7 @@ class _Case:
         if offers.left_in_english and not self.ranked:
             self.warnings.append(TermWarning(WarningKind.ENGLISH, fold(dossier.subject)))
         if not self.warnings:
-            self.validation = validate(dossier, [found.candidate for found in self.ranked], checks.learnt)
+            self.validation = validate(dossier, [found.candidate for found in self.ranked], checks)
         if self.validation:
             winner = self.validation.candidate
             self.ranked.sort(key=lambda found: found.candidate is not winner)
