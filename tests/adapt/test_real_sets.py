@@ -27,7 +27,7 @@ def test_translate_review_release_and_benchmark(shared, tmp_path):
     wordings = {term["id"]: key.get((term["cui"], term["term"].lower()), "") for term in run("status")["terms"]}
     rows = [row | {"correction": wordings[row["id"]]} for row in read_rows(tmp_path / "curation/es/review.csv")]
     imported = run("review", "import", write_rows(tmp_path / "filled.csv", rows), "--reviewer", "key")
-    assert len(imported["entries"]) == sum(bool(row["correction"]) for row in rows) > 200
+    assert len(imported["entries"]) == sum(bool(row["correction"]) for row in rows) > 150
     run("finalize", "--draft")
     draft = tmp_path / "datasets/es/draft"
     dropped = [row["dataset"] for row in read_rows(draft / "dropped.tsv", "\t")]

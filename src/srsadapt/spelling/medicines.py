@@ -18,6 +18,8 @@ def respelt_medicines(lang: Language) -> list[str]:
     """
     learnt = learn(open_sources(lang), lang)
     found = (guess for name in approved_generics() for guess in learnt.spelling.spell(name))
-    likely = {word for word, probability in found if probability >= _LEAST_LIKELY and len(letters_of(word)) >= _SHORTEST}
+    likely = {
+        word for word, probability in found if probability >= _LEAST_LIKELY and len(letters_of(word)) >= _SHORTEST
+    }
     # A drug that the dictionary knows is listed from there. Any other word that it knows is no drug.
     return sorted(word for word in likely if not learnt.meanings(word))
