@@ -5,7 +5,7 @@ from scipy import stats
 
 from srsadapt.stats import bootstrap
 from srsadapt.stats.agreement import interval_alpha, nominal_alpha
-from srsadapt.stats.correlation import Measure, correlations, p_value, weighted_correlations
+from srsadapt.stats.correlation import Measure, WeightedCorrelations, correlations, p_value
 from srsadapt.stats.multiple_testing import holm
 from srsadapt.stats.student import critical_value, two_sided_p
 
@@ -33,7 +33,7 @@ def test_a_weight_counts_as_that_many_copies():
     x, y, copies = rng.integers(0, 9, 30), rng.integers(0, 9, 30), rng.integers(1, 4, 30)
     repeated = np.repeat(x, copies), np.repeat(y, copies)
     expected = [stats.pearsonr(*repeated).statistic, stats.spearmanr(*repeated).statistic]
-    assert weighted_correlations(x[None], y, copies[:, None]).ravel() == pytest.approx(expected)
+    assert WeightedCorrelations(x[None], y).under(copies[None]).ravel() == pytest.approx(expected)
 
 
 def test_holm():

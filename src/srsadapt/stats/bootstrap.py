@@ -16,14 +16,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from srsadapt.stats.correlation import Measure, fisher_z, weighted_correlations
+from srsadapt.stats.correlation import Measure, WeightedCorrelations, fisher_z
 from srsadapt.stats.student import critical_value, two_sided_p
 
 RESAMPLES = 1_000
 LEVEL = 0.95
 POWER = 0.8
 FEWEST_PAIRS = 10
-_CELLS_AT_ONCE = 300_000
+_CELLS_AT_ONCE = 30_000  # they stay in the processor's cache
+_FEWEST_RESAMPLES_AT_ONCE = 16  # a cache line of each weight's stream
 _STREAM_BITS = 18
 _SMALL_SET = 50
 
@@ -106,18 +107,20 @@ def resample(cosines: np.ndarray, scores: np.ndarray, terms: np.ndarray, seed: i
     """`cosines` has a row for each model. `terms` has two whole numbers for each pair, which name its terms."""
     weights_from = _weights(seed, RESAMPLES)
     pair_numbers = _pair_numbers(terms)
+    correlations = WeightedCorrelations(cosines, scores)
 
     def correlations_under(first: np.ndarray, second: np.ndarray) -> np.ndarray:
         starts = [_scrambled(numbers) >> np.uint64(64 - _STREAM_BITS) for numbers in (first, second)]
-        step = max(1, _CELLS_AT_ONCE // len(scores))
+        step = max(_FEWEST_RESAMPLES_AT_ONCE, _CELLS_AT_ONCE // len(scores))
         parts = []
         for done in range(0, RESAMPLES, step):
             some = weights_from[:, done : done + step]
-            parts.append(weighted_correlations(cosines, scores, some[starts[0]] + some[starts[1]]))
+            weights = some[starts[0]] + some[starts[1]]
+            parts.append(correlations.under(np.ascontiguousarray(weights.T)))
         return np.concatenate(parts, axis=2, dtype=float)
 
     return Resampled(
-        point=weighted_correlations(cosines, scores, np.ones((len(scores), 1))),
+        point=correlations.unweighted(),
         # A pair's weight is a sum of two exponentials too, so that the two variances are on one scale.
         by_pair=correlations_under(pair_numbers, ~pair_numbers),
         by_term=correlations_under(terms[:, 0], terms[:, 1]),

@@ -9,7 +9,6 @@ import numpy as np
 from srsadapt.stats.student import two_sided_p
 
 FEWEST_PAIRS = 3
-_WORTH_A_LOOP = 200  # columns: `cumsum` goes down one at a time, and a loop over the rows adds them all at once
 
 
 class Measure(StrEnum):
@@ -18,7 +17,7 @@ class Measure(StrEnum):
 
     @property
     def position(self) -> int:
-        """Its place on the axis of measures in `weighted_correlations`."""
+        """Its place on the axis of measures in `WeightedCorrelations`."""
         return list(Measure).index(self)
 
 
@@ -37,7 +36,7 @@ def correlations(x: Sequence[float] | np.ndarray, y: Sequence[float] | np.ndarra
     x, y = np.asarray(x, float), np.asarray(y, float)
     if why_undefined(x, y):
         return None, None
-    pearson, spearman = weighted_correlations(x[None], y, np.ones((len(y), 1)))[0, :, 0]
+    pearson, spearman = WeightedCorrelations(x[None], y).unweighted()[0, :, 0]
     return float(pearson), float(spearman)
 
 
@@ -51,45 +50,54 @@ def rank_p_value(rho: float, n: int) -> float:
     return max(p_value(rho, n), 2 * math.exp(-math.lgamma(n + 1)))
 
 
-def weighted_correlations(xs: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Each row of `xs` against `y`, under each column of `weights`. The result's axes are row, measure and column."""
-    weights = weights / weights.sum(axis=0)
-    y_ranks = _centred_ranks(y, weights)
-    weighted_ranks = y_ranks * weights
-    y_spread = np.einsum("ij,ij->j", weighted_ranks, y_ranks)
-    y = _standardised(y)
-    results = []
-    for x in xs:
-        x_ranks = _centred_ranks(x, weights)
-        x_spread = np.einsum("ij,ij,ij->j", x_ranks, x_ranks, weights)
-        spearman = np.einsum("ij,ij->j", x_ranks, weighted_ranks) / np.sqrt(x_spread * y_spread)
-        x = _standardised(x)
-        x_mean, y_mean, xx_mean, yy_mean, xy_mean = np.array([x, y, x * x, y * y, x * y], weights.dtype) @ weights
-        pearson = (xy_mean - x_mean * y_mean) / np.sqrt((xx_mean - x_mean**2) * (yy_mean - y_mean**2))
-        results.append((pearson, spearman))
-    return np.asarray(np.clip(results, -1, 1))
+class WeightedCorrelations:
+    """Each row of `xs` against `y`. What does not depend on the weights is worked out once."""
+
+    def __init__(self, xs: np.ndarray, y: np.ndarray) -> None:
+        self._y_ranks = _Ranks(y)
+        self._x_ranks = [_Ranks(x) for x in xs]
+        y = _standardised(y)
+        self._products = [np.column_stack([x, y, x * x, y * y, x * y]) for x in map(_standardised, xs)]
+
+    def unweighted(self) -> np.ndarray:
+        return self.under(np.ones((1, len(self._products[0]))))
+
+    def under(self, weights: np.ndarray) -> np.ndarray:
+        """`weights` has a row for each resample. The result's axes are the row of `xs`, measure and resample."""
+        weights = weights / weights.sum(axis=1, keepdims=True)
+        y_ranks = self._y_ranks.under(weights)
+        weighted_y_ranks = y_ranks * weights
+        y_spread = np.vecdot(weighted_y_ranks, y_ranks)
+        results = []
+        for ranks, products in zip(self._x_ranks, self._products, strict=True):
+            x_ranks = ranks.under(weights)
+            x_spread = np.vecdot(x_ranks * weights, x_ranks)
+            spearman = np.vecdot(x_ranks, weighted_y_ranks) / np.sqrt(x_spread * y_spread)
+            x_mean, y_mean, xx_mean, yy_mean, xy_mean = (weights @ products.astype(weights.dtype)).T
+            pearson = (xy_mean - x_mean * y_mean) / np.sqrt((xx_mean - x_mean**2) * (yy_mean - y_mean**2))
+            results.append((pearson, spearman))
+        return np.asarray(np.clip(results, -1, 1))
+
+
+class _Ranks:
+    def __init__(self, values: np.ndarray) -> None:
+        self._order = np.argsort(values, kind="stable")
+        self._smaller = np.searchsorted(values[self._order], values, side="left")
+        self._no_larger = np.searchsorted(values[self._order], values, side="right")
+
+    def under(self, weights: np.ndarray) -> np.ndarray:
+        """Mid-ranks from -1 to 1, as if each value were repeated in proportion to its weight."""
+        weight_of_lowest = np.zeros((len(weights), len(self._order) + 1), weights.dtype)
+        np.cumsum(weights.take(self._order, axis=1), axis=1, out=weight_of_lowest[:, 1:])
+        ranks = weight_of_lowest.take(self._smaller, axis=1)
+        ranks += weight_of_lowest.take(self._no_larger, axis=1)
+        ranks -= 1
+        return ranks
 
 
 def _standardised(values: np.ndarray) -> np.ndarray:
     values = values / np.abs(values).max()
     return np.asarray((values - values.mean()) / values.std())
-
-
-def _centred_ranks(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Mid-ranks from -1 to 1, as if each value were repeated in proportion to its weight."""
-    order = np.argsort(values, kind="stable")
-    below = np.zeros((len(values) + 1, weights.shape[1]), weights.dtype)
-    if weights.shape[1] < _WORTH_A_LOOP:
-        np.cumsum(weights[order], axis=0, out=below[1:])
-    else:
-        for row, before, after in zip(order.tolist(), below, below[1:], strict=False):
-            np.add(before, weights[row], out=after)
-    first = np.searchsorted(values[order], values, side="left")
-    last = np.searchsorted(values[order], values, side="right")
-    ranks: np.ndarray = below[first]
-    ranks += below[last]
-    ranks -= 1
-    return ranks
 
 
 def fisher_z(r: np.ndarray | float) -> np.ndarray:
