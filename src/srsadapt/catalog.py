@@ -6,7 +6,7 @@ import time
 import tomllib
 import zipfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,7 @@ _silent_since: dict[str | None, float] = {}
 @dataclass(frozen=True)
 class CatalogEntry:
     name: str
-    kind: str  # the catalog file that lists it: pairs, terminology, dictionaries, ner
+    kind: str  # the catalog file that lists it: pairs, terminology, dictionaries, ner, linking
     title: str
     licence: str
     citation: str
@@ -37,10 +37,17 @@ class CatalogEntry:
     scale: tuple[float, ...] = ()
     measures: str = ""  # similarity or relatedness
     adapted_from: str = ""
+    has_concept_ids: bool = False  # of a corpus for NER, which then serves for linking too
+    more_files: tuple[dict[str, Any], ...] = field(default=(), compare=False)  # each with its file, sha256 and urls
 
     @property
     def label(self) -> str:
         return f"{self.title} {self.release}".strip()
+
+    @property
+    def parts(self) -> list["CatalogEntry"]:
+        """An entry for each of its files."""
+        return [self, *(replace(self, more_files=(), **_frozen(fields)) for fields in self.more_files)]
 
 
 @cache

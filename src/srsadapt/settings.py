@@ -178,9 +178,14 @@ def shown(value: object) -> str:
     return str(value)
 
 
-def as_key(settings: msgspec.Struct, label: str) -> str:
-    """The settings as one text, for the names of stored runs. To change its form would orphan those runs."""
-    values = [f"{name}={value!r}" for name, value in msgspec.to_builtins(settings).items()]
+def as_key(settings: msgspec.Struct, label: str, added: Collection[str] = ()) -> str:
+    """The settings as one text, for the names of stored runs. To change its form would orphan those runs.
+
+    So would a new setting. Those that are named in `added` are left out while they have their defaults.
+    """
+    given = msgspec.to_builtins(settings)
+    unchanged = {name for name in added if given[name] == describe(type(settings))[name].default}
+    values = [f"{name}={value!r}" for name, value in given.items() if name not in unchanged]
     return f"{label}({', '.join(values)})"
 
 

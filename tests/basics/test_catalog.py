@@ -50,7 +50,7 @@ def test_a_mistyped_name_gets_the_nearest():
 
 @pytest.mark.parametrize("entry", catalog.entries().values(), ids=catalog.entries())
 def test_every_entry_matches_the_real_file(entry, shared):
-    assert entry.licence and entry.citation and catalog.fetch(entry).is_file()
+    assert entry.licence and entry.citation and all(catalog.fetch(part).is_file() for part in entry.parts)
     if entry.kind == "pairs":
         scores = [pair.score for pair in load_pairs(entry.name).pairs]
         assert len(scores) == entry.pairs

@@ -148,9 +148,6 @@ def test_plain_bert_says_how_it_is_pooled(bert, caplog):
     assert by_default.embed("headache")[0] == pytest.approx(states("headache").mean(axis=0), abs=1e-5)
     assert "so mean pooling is used" in caplog.text
     assert (by_default.settings["pooling"], first.settings["pooling"]) == ("mean", "cls")
-    (words,) = first.context().embed_words([["fever", "headache"]])
-    pieces = states("fever headache")
-    assert words == pytest.approx(np.array([pieces[1], pieces[2:4].mean(axis=0)]), abs=1e-5)
 
 
 def test_a_declared_prompt_is_used_and_recorded(bert, caplog):

@@ -82,7 +82,7 @@ def test_a_tagger_calls_a_service_only_when_the_user_names_it(corpus, httpserver
     srsadapt.train_tagger(corpus, "tagger", vectors=spec, **WORDS_ALONE)
     assert NEW_DRUG in cli("ner", "tag", "tagger", "--text", text, "--vectors", spec).stdout
     description = json.loads(Path("tagger/tagger.json").read_bytes())
-    description["lexicon"]["encoder"] = spec
+    description["stack"]["vectors"][0]["encoder"] = spec
     write("tagger/tagger.json", json.dumps(description))
     calls = len(httpserver.log)
     load_tagger("tagger").tag(text)

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import pytest
 from annotated import ddi_xml, document, joined, pubtator, write_brat, write_corpus
-from support import write
+from support import cli, write
 
+import srsadapt
 from srsadapt import InputError, SourceError
 from srsadapt.annotated import archive
 from srsadapt.annotated.loading import load_corpus
+from srsadapt.ner.text_rules import TextRules
 
 
 def marked(documents):
@@ -33,6 +35,21 @@ def test_the_published_counts(shared):
     parts = (spanish.train, spanish.dev, spanish.test)
     assert [(len(part), sum(types(part).values())) for part in parts] == [(500, 3822), (250, 1926), (250, 1876)]
     assert (len(cdr.test), types(cdr.test)) == (500, {"Chemical": 5385, "Disease": 4424})
+
+
+def test_a_corpus_of_three_files_whose_sentences_are_documents(shared):
+    corpus = load_corpus("multicardioner-it")
+    parts = (corpus.train, corpus.dev, corpus.test)
+    assert [(len(part), types(part)["FARMACO"]) for part in parts] == [(999, 2716), (257, 2479), (249, 1711)]
+    (tokens,) = TextRules.for_vectors(None).tokenize(corpus.test[:1])
+    assert corpus.lang == "it" and len(tokens.words) / len(tokens.sentences) < 40
+
+
+def test_the_corpora_are_listed():
+    listed = {corpus.name: corpus for corpus in srsadapt.list_datasets().corpora}
+    assert [listed[name].use for name in ("multicardioner-es", "bc5cdr", "distemist")] == ["ner", "ner, link", "link"]
+    assert len(listed["multicardioner-es"].addresses) == 3 and "multicardioner-it" in cli("datasets", "list").stdout
+    assert "zenodo.org" in cli("datasets", "show", "PharmaCoNER").stdout
 
 
 def test_a_users_own_copy_meets_the_same_traps(shared):

@@ -12,9 +12,11 @@ from srsadapt.errors import InputError
 
 MAX_BYTES = 200_000_000
 MAX_FILES = 500_000
-_READ = re.compile(r"(?i)(\.(xml|ann|txt|pubtator|conll\d*|tsv|iob2?|bio|train|dev|test[ab]?)|^[^.]+)$")
+_SUFFIXES = r"xml|ann|txt|jsonl?|ndjson|pubtator|conll(\d*|u)|tsv|iob2?|bio(es)?|bmes|train|dev|test[ab]?"
+_READ = re.compile(rf"(?i)(\.({_SUFFIXES})|^[^.]+)$")
 _PACKED = re.compile(r"(?i)\.(gz|bz2|xz|zst)$")
 _HIDDEN = re.compile(r"(^|/)(\.[^./]|__MACOSX)")
+_OWN_OUTPUT = re.compile(r"(^|/)(tagger|run-[0-9a-f]+)\.json$")
 _TAR = re.compile(r"(?i)\.(tar(\.\w+)?|tgz)$")
 OpenFiles = Iterator[tuple[str, IO[bytes]]]  # each with its path inside the corpus
 
@@ -41,7 +43,8 @@ def is_bare(path: Path) -> bool:
 
 
 def _is_wanted(name: str) -> bool:
-    return bool(_READ.search(_PACKED.sub("", name.rpartition("/")[2]))) and not _HIDDEN.search(name)
+    is_read = _READ.search(_PACKED.sub("", name.rpartition("/")[2]))
+    return bool(is_read) and not _HIDDEN.search(name) and not _OWN_OUTPUT.search(name)
 
 
 def _files_in(path: Path) -> OpenFiles:

@@ -25,6 +25,7 @@ class AnnotatedCorpus:
     splits: str  # where they come from, in words
     is_drawn: bool  # whether the test split is
     credit: str
+    lang: str | None = None  # if the catalog says
 
     @property
     def all(self) -> list[AnnotatedDocument]:
@@ -56,8 +57,8 @@ class AnnotatedCorpus:
 
 
 def load_corpus(spec: files.PathLike, resplit: bool = False, split_seed: int = 0) -> AnnotatedCorpus:
-    path, entry = _locate(spec)
-    found = read_documents(path)
+    paths, entry = _locate(spec)
+    found = read_documents(*paths)
     is_known = entry is not None
     check_offsets([document for _, document in found], is_known)
     given = {split: [document for place, document in found if place is split] for split in (*Split, None)}
@@ -78,19 +79,19 @@ def load_corpus(spec: files.PathLike, resplit: bool = False, split_seed: int = 0
         splits = f"the corpus's own test set; a tenth of its training set for development, seed {split_seed}"
     else:
         splits = "the corpus's own"
-    name = entry.name if entry else path.resolve().name
+    name = entry.name if entry else paths[0].resolve().name
     credit = f"{entry.citation}. {entry.licence}" if entry else ""
-    return AnnotatedCorpus(name, train, dev, test, splits, is_drawn, credit)
+    return AnnotatedCorpus(name, train, dev, test, splits, is_drawn, credit, entry.lang if entry else None)
 
 
-def _locate(spec: files.PathLike) -> tuple[Path, catalog.CatalogEntry | None]:
+def _locate(spec: files.PathLike) -> tuple[list[Path], catalog.CatalogEntry | None]:
     # A tagger's folder is often called after its corpus, so a folder with no corpus in it does not hide the name.
     found = catalog.locate(spec, "ner", holds_data=lambda path: not is_bare(path))
     if not isinstance(found, Path):
-        return catalog.fetch(found), found
+        return [catalog.fetch(part) for part in found.parts], found
     if not found.exists():
         raise InputError(f"{found}: no such file or folder. Check the path.")
-    return found, None
+    return [found], None
 
 
 def _without_repeats(

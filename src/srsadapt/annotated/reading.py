@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from srsadapt import progress
-from srsadapt.annotated import brat, conll, ddi, pubtator
+from srsadapt.annotated import brat, conll, ddi, json_records, pubtator, webanno
 from srsadapt.annotated.archive import read_archive
 from srsadapt.annotated.documents import AnnotatedDocument
 from srsadapt.annotated.splitting import Split
@@ -27,19 +27,19 @@ _USUAL_NOTES = re.compile(r"(?i)readme|licen[cs]e|gold annotations")
 _JOINED = re.compile(r"(?i)train[-_+]?dev[^/]*$")  # a file that repeats the training and development ones
 
 
-def read_documents(path: Path) -> list[tuple[Split | None, AnnotatedDocument]]:
-    """Each with the split that its path names, if any."""
+def read_documents(path: Path, *more: Path) -> list[tuple[Split | None, AnnotatedDocument]]:
+    """Each with the split that its path names, if any. A corpus in the catalog may be `more` than one file."""
     if path.suffix.lower() == ".ann":
         raise InputError(f"{path} is one half of a brat document. Name its folder.")
-    contents = read_archive(path)
+    contents = {name: data for each in (path, *more) for name, data in read_archive(each).items()}
     unjoined = {name: data for name, data in contents.items() if not _JOINED.search(name)}
     if any(split_named_by(name) is Split.TRAIN for name in unjoined):
         contents = unjoined
     found = list(progress.track(_documents(contents), f"Reading {path.name}"))
     if not found:
         raise InputError(
-            f"{path} holds no corpus. Expected DDI XML, brat (.txt and .ann), PubTator, or CoNLL (a "
-            "token and its tag on each line, split by tabs or spaces)."
+            f"{path} holds no corpus. Expected DDI XML, brat (.txt and .ann), PubTator, CoNLL (a token and its tag on "
+            "each line, split by tabs or spaces), WebAnno TSV, or JSON lines (tokens with tags, or a text with spans)."
         )
     # A word that every path holds ("test-corpus/") names no split.
     root = posixpath.commonpath({posixpath.normpath(name).lstrip("/") for name, _ in found})
@@ -51,6 +51,7 @@ def _documents(contents: dict[str, bytes]) -> Iterator[tuple[str, AnnotatedDocum
     by_lower_name = {name.lower(): name for name in contents}
     unread = []
     column_notes: dict[str, str] = {}  # each with the first file that it is true of
+    tag_names = _tag_names(contents)
     for name, data in contents.items():
         stem, _, suffix = name.lower().rpartition(".")
         documents: list[AnnotatedDocument] | None
@@ -64,8 +65,11 @@ def _documents(contents: dict[str, bytes]) -> Iterator[tuple[str, AnnotatedDocum
             documents = None if is_bioc else ddi.read_ddi(name, data)
         elif f"{stem}.ann" in by_lower_name:
             continue  # it is read with its annotations
+        elif tag_names and json_records.TAG_NAMES_FILE.search(name):
+            continue
         else:
-            documents = _read_text_format(name, decode(data, name), column_notes)
+            nearest_names = tag_names.get(posixpath.dirname(name)) or next(iter(tag_names.values()), [])
+            documents = _read_text_format(name, decode(data, name), nearest_names, column_notes)
         if documents is None:
             unread.append(name)
         else:
@@ -77,17 +81,34 @@ def _documents(contents: dict[str, bytes]) -> Iterator[tuple[str, AnnotatedDocum
         log.warning("Left out, as not annotated in a format that is read: %s, such as %s.", how_many, unread[0])
 
 
-def _read_text_format(name: str, text: str, column_notes: dict[str, str]) -> list[AnnotatedDocument] | None:
-    """PubTator or CoNLL, by its first lines. None if it is neither, unless it is one of a corpus's usual notes."""
+def _tag_names(contents: dict[str, bytes]) -> dict[str, list[str]]:
+    """For JSON whose tags are numbers, by folder."""
+    found = {
+        posixpath.dirname(name): json_records.read_tag_names(name, decode(data, name))
+        for name, data in contents.items()
+        if json_records.TAG_NAMES_FILE.search(name)
+    }
+    return {folder: names for folder, names in found.items() if names}
+
+
+def _read_text_format(
+    name: str, text: str, tag_names: list[str], column_notes: dict[str, str]
+) -> list[AnnotatedDocument] | None:
+    """Its first lines tell its format. None if it is in none, unless it is one of a corpus's usual notes."""
     first_lines = "\n".join(text[:10_000].strip().splitlines()[:20])
-    if pubtator.PASSAGE.match(first_lines):
-        return pubtator.read_pubtator(name, text)
-    if len(conll.ROW.findall(first_lines)) > first_lines.count("\n") / 4:
+    documents, note = [], ""
+    if json_records.START.match(first_lines):
+        documents = json_records.read_json(name, text, tag_names)
+    elif pubtator.PASSAGE.match(first_lines):
+        documents = pubtator.read_pubtator(name, text)
+    elif first_lines.startswith(webanno.HEADER):
+        document, note = webanno.read_webanno(name, text)
+        documents = [document]
+    elif len(conll.ROW.findall(first_lines)) > first_lines.count("\n") / 4:
         documents, note = conll.read_conll(name, text)
-        if note:
-            column_notes.setdefault(note, name)
-        return documents
-    return [] if _USUAL_NOTES.search(name) else None
+    if note:
+        column_notes.setdefault(note, name)
+    return documents if documents or _USUAL_NOTES.search(name) else None
 
 
 def split_named_by(name: str) -> Split | None:

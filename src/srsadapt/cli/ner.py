@@ -31,7 +31,7 @@ CorpusName = Annotated[
     str,
     typer.Argument(
         metavar="CORPUS",
-        help="ddi-2011, ddi-2013, pharmaconer or bc5cdr; or a path to DDI XML, brat, PubTator or CoNLL.",
+        help="A name from `datasets list`, or a path to DDI XML, brat, PubTator, CoNLL or JSON lines.",
     ),
 ]
 TaggerFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `ner train` wrote.")]
@@ -44,8 +44,20 @@ Preset = Annotated[
 ]
 Resplit = Annotated[bool, typer.Option("--resplit", help="Pool the corpus's splits, and draw 80/10/10 afresh.")]
 SplitSeed = Annotated[int, typer.Option(min=0, help="For drawing splits. --seed does not move them.")]
-TrainedWith = Annotated[
+NameSources = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--terminology",
+        metavar="SPEC",
+        help="Tell the tagger which words match its names: open, medic, or a path. Repeat for more.",
+    ),
+]
+MatchedLang = Annotated[
     str | None,
+    typer.Option(metavar="TAG", help="Match its names beside the English ones. Default: the corpus's, or the model's."),
+]
+TrainedWith = Annotated[
+    list[str] | None,
     typer.Option(
         "--vectors", metavar="MODEL", help="The api: model that it was trained with, for words that are new to it."
     ),
@@ -55,17 +67,24 @@ _DEFAULTS = {name: shown(value) for name, value in presets()[DEFAULT_PRESET].ite
 
 @commands.command(
     cls=with_settings(TaggerSettings, defaults=_DEFAULTS),
-    epilog=example("srsadapt ner train ddi-2013 --vectors model.bin -o tagger"),
+    epilog=example(
+        "srsadapt ner train ddi-2013 --vectors model.bin -o tagger",
+        "srsadapt ner train multicardioner-it --vectors it.bin --terminology open --ensemble 4 -o tagger",
+    ),
 )
 def train(
     context: typer.Context,
     corpus: CorpusName,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="For the tagger.")],
-    vectors: Annotated[str | None, typer.Option(metavar="MODEL", help="Any model that `benchmark` reads.")] = None,
+    vectors: Annotated[
+        list[str] | None, typer.Option(metavar="MODEL", help="Any model that `benchmark` reads. Repeat to stack them.")
+    ] = None,
+    terminologies: NameSources = None,
+    lang: MatchedLang = None,
     preset: Preset = DEFAULT_PRESET,
     resplit: Resplit = False,
     split_seed: SplitSeed = 0,
-    threads: Annotated[int | None, typer.Option(min=1, help="Default: all cores, up to four.")] = None,
+    threads: Annotated[int | None, typer.Option(min=1, help="Default: all cores. One network uses up to four.")] = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
@@ -75,7 +94,9 @@ def train(
     result = srsadapt.train_tagger(
         corpus,
         output,
-        vectors=vectors,
+        vectors=vectors or None,
+        terminologies=terminologies or (),
+        lang=lang,
         preset=preset,
         resplit=resplit,
         split_seed=split_seed,
@@ -89,6 +110,8 @@ def train(
         refit = result.settings.refit_after(len(result.dev_f1))
         if refit:
             kept += f", and then {refit} more with the development split too"
+        if result.settings.ensemble > 1:
+            kept = f"{result.settings.ensemble} networks, of which the first is {kept}"
         say(f"Wrote {result.path}: {kept}, in {result.seconds:,.0f} s.")
 
 
@@ -105,7 +128,7 @@ def evaluate(
     from srsadapt.ner.tagging import load_tagger
     from srsadapt.report.ner_tables import evaluation_tables
 
-    result = srsadapt.evaluate_tagger(load_tagger(tagger, vectors=vectors), corpus, split=split)
+    result = srsadapt.evaluate_tagger(load_tagger(tagger, vectors=vectors or None), corpus, split=split)
     show(result, evaluation_tables(result), as_json, format)
 
 
@@ -171,6 +194,11 @@ def compare(
     folder: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="For the runs' results.")] = Path(
         "ner-comparison"
     ),
+    stack: Annotated[
+        list[str] | None, typer.Option(metavar="MODEL", help="Stack this one on each embedding. Repeat for more.")
+    ] = None,
+    terminologies: NameSources = None,
+    lang: MatchedLang = None,
     preset: Preset = DEFAULT_PRESET,
     embeddings: Annotated[
         list[Embeddings] | None, typer.Option(help="The drug paper's F, V and R. Repeat to compare them.")
@@ -195,6 +223,9 @@ def compare(
         corpus,
         vectors,
         folder,
+        stack=stack or (),
+        terminologies=terminologies or (),
+        lang=lang,
         preset=preset,
         seeds=seeds,
         embeddings=embeddings or (),

@@ -27,13 +27,13 @@ from srsadapt.ner.settings import (
     Embeddings,
     tagger_settings,
 )
-from srsadapt.ner.text_rules import FORMAT_1_RULES
-from srsadapt.ner.training import corpus_to_learn
+from srsadapt.ner.training import corpus_to_learn, gazetteer_for
 from srsadapt.progress import log
-from srsadapt.settings import as_key, choice
+from srsadapt.settings import choice
 from srsadapt.stats.bootstrap import LEVEL
 from srsadapt.stats.multiple_testing import holm, winner
 from srsadapt.stats.paired_f1 import f1_difference
+from srsadapt.terminology.listing import ConceptSource
 from srsadapt.vectors import Model, Models, load_models
 
 
@@ -50,6 +50,9 @@ def compare_taggers(
     vectors: Models,
     folder: files.PathLike = "ner-comparison",
     *,
+    stack: Models = (),
+    terminologies: ConceptSource | Sequence[ConceptSource] = (),
+    lang: str | None = None,
     preset: str = DEFAULT_PRESET,
     seeds: int = DEFAULT_SEEDS,
     embeddings: Sequence[str] | str = (),
@@ -63,9 +66,12 @@ def compare_taggers(
     """Train a tagger for each model and seed, on the same splits, and test the differences in strict F1.
 
     Args:
-        corpus: A name in the catalog, or a path to DDI XML, brat, PubTator or CoNLL.
+        corpus: A name in the catalog, or a path to DDI XML, brat, PubTator, CoNLL or JSON lines.
         vectors: A model that `load_model` takes, a list of them, or a dict of them by name.
         folder: For the runs' predictions. A run that is there already is not made again.
+        stack: A model, or a list of them, to stack on each of `vectors`.
+        terminologies: Any that `list_concepts` takes. Each tagger is told which tokens match their names.
+        lang: Whose names are matched beside the English ones. By default the corpus's language, or the vectors'.
         preset: `best`, `drug` or `neuroner`. The settings given override it.
         seeds: The number of runs for each model, with seeds counted up from the setting `seed`.
         embeddings: Any of `fixed`, `tuned` and `random`, each a contender of its own. By default the preset's.
@@ -88,11 +94,15 @@ def compare_taggers(
     root = Path(folder).expanduser().absolute()
     chosen = tagger_settings(preset, settings)
     modes = [choice(Embeddings, mode, "kind of embeddings") for mode in files.listed(embeddings)]
-    contenders = _contenders(load_models(vectors), modes or [chosen.embeddings])
+    models, stacked = load_models(vectors), load_models(stack) if stack else []
+    contenders = _contenders(models, stacked, modes or [chosen.embeddings])
     data = corpus_to_learn(corpus, chosen, resplit, split_seed)
     require_test_split(data)
 
-    trainings = {name: TaggerRun.of(data, model, chosen) for name, (model, _) in contenders.items()}
+    gazetteer = gazetteer_for(terminologies, lang, data, [*models, *stacked])
+    trainings = {
+        name: TaggerRun.of(data, own, chosen, gazetteer, with_test=True) for name, (own, _) in contenders.items()
+    }
     runs = []
     for seed in range(chosen.seed, chosen.seed + seeds):
         for name, (_, mode) in contenders.items():
@@ -110,7 +120,9 @@ def compare_taggers(
     }
     differences = _differences(data, outcomes)
     of_test = scored[runs[0].contender][0].signature
-    of_settings = files.digest(as_key(chosen, "TaggerSettings"), length=6)
+    of_settings = files.digest(chosen.key(), length=6)
+    if gazetteer:
+        of_settings += f"|names:{gazetteer.digest}"
     return TaggerComparison(
         corpus=data.name,
         results=[_summary(name, outcomes[name], scored[name]) for name in contenders],
@@ -129,21 +141,23 @@ def require_test_split(corpus: AnnotatedCorpus) -> None:
         )
 
 
-def _contenders(models: list[Model], modes: list[Embeddings]) -> dict[str, tuple[Model | None, Embeddings]]:
-    found: dict[str, tuple[Model | None, Embeddings]] = {}
+def _contenders(
+    models: list[Model], stacked: list[Model], modes: list[Embeddings]
+) -> dict[str, tuple[list[Model], Embeddings]]:
+    found: dict[str, tuple[list[Model], Embeddings]] = {}
     for mode in modes:
         if mode is Embeddings.RANDOM:
-            found["random"] = None, mode
+            found["random"] = [], mode
             continue
         for model in models:
-            name = f"{model.name} ({mode})" if len(modes) > 1 else model.name
-            found[name] = model, mode
+            name = " + ".join(each.name for each in (model, *stacked))
+            found[f"{name} ({mode})" if len(modes) > 1 else name] = [model, *stacked], mode
     return found
 
 
 def _as_begun(runs: list[ComparisonRun]) -> list[ComparisonRun]:
     """A comparison that 0.2.0 began goes on by its rules of text, so that its runs count and all are made alike."""
-    older = [replace(run, training=replace(run.training, rules=FORMAT_1_RULES)) for run in runs]
+    older = [replace(run, training=run.training.by_first_rules()) for run in runs]
     if not any(run.outcome() for run in older):
         return runs
     log.info("This comparison reads text as srsadapt 0.2.0 did, which began it. For today's way, use a new folder.")
@@ -162,8 +176,12 @@ def _make_missing(
         log.info("%d of the %d runs are made already.", len(runs) - len(waiting), len(runs))
     if has_gpu():
         workers = 1  # CUDA does not survive a fork
+    for run in waiting:
+        run.training.store_context(folder)
     for _ in progress.track(map_in_order(make, waiting, workers, scheduler), "Runs", len(waiting)):
         pass
+    for path in filter(None, {run.training.context_path(folder) for run in runs}):
+        path.unlink(missing_ok=True)
 
 
 def _outcomes(runs: list[ComparisonRun], folder: Path) -> dict[str, list[RunOutcome]]:

@@ -10,8 +10,8 @@ import msgspec
 from srsadapt import files, outputs
 from srsadapt.annotated.documents import AnnotatedDocument, Entity
 from srsadapt.ner.runs import TaggerRun
+from srsadapt.ner.stack import Stack
 from srsadapt.ner.tokens import Tokens
-from srsadapt.ner.word_vectors import TaggerVectors
 from srsadapt.outputs import Output
 
 RUN_FORMAT = 1
@@ -42,8 +42,8 @@ class ComparisonRun:
         return self.folder / f"run-{self.training.key}.json"
 
     @property
-    def checkpoint(self) -> Path:
-        return self.path.with_suffix(".safetensors")
+    def checkpoints(self) -> list[Path]:
+        return self.training.checkpoints(self.path.with_suffix(".safetensors"))
 
     def outcome(self) -> RunOutcome | None:
         """None until the run has been made."""
@@ -62,39 +62,41 @@ def claim_runs(missing: Iterable[ComparisonRun], force: bool) -> None:
     paths = []
     for run in missing:
         paths.append(run.path)
-        if not is_checkpoint(run.checkpoint):
-            paths.append(run.checkpoint)
+        paths += [path for path in run.checkpoints if not is_checkpoint(path)]
     outputs.claim(paths, Output.TAGGER_RUN, force=force)
 
 
 def make(run: ComparisonRun) -> None:
     """On one thread: runs side by side get more done, and a result is the same however the work is shared out."""
     from srsadapt.ner.model.devices import running_on
+    from srsadapt.ner.model.ensemble import train
 
     training = run.training
     test, seed = training.corpus.test, training.settings.seed
-    tokens = training.rules.tokenize(test)
+    data = training.training_set(run.folder)
+    tagger, history = train(data, training.settings, run.checkpoints, run.path.stem, 1, f"{run.contender}, seed {seed}")
     with running_on(1):
-        # A large model's rare words would otherwise be known in training, and unknown in the test.
-        fitting = training.fitting(with_test_words=True)
-        history = fitting.run(run.checkpoint, run.path.stem, f"{run.contender}, seed {seed}, epoch")
-        predicted = fitting.tagger.predict(tokens)
+        predicted = tagger.predict(data.test_tokens, data.test_context())
     outcome = RunOutcome(
         format=RUN_FORMAT,
         model=run.contender,
         seed=seed,
         dev_f1=history,
-        coverage=_coverage(fitting.tagger.vectors, test, tokens),
+        coverage=_coverage(data.stack, test, data.test_tokens),
         predicted=[[(entity.start, entity.end, entity.type) for entity in found] for found in predicted],
     )
     files.write_atomically(run.path, json.dumps(msgspec.to_builtins(outcome)))
-    run.checkpoint.unlink(missing_ok=True)
+    for path in run.checkpoints:
+        path.unlink(missing_ok=True)
 
 
-def _coverage(vectors: TaggerVectors, documents: list[AnnotatedDocument], tokenized: list[Tokens]) -> float | None:
+def _coverage(stack: Stack, documents: list[AnnotatedDocument], tokenized: list[Tokens]) -> float | None:
     """The share of the entities' words that the embedding has. Numbers and marks do not count."""
+    if stack.transformer:
+        return 1.0
     words: list[str] = []
     for document, tokens in zip(documents, tokenized, strict=True):
         for first, after, _ in tokens.runs(document.entities):
-            words += [word for word in tokens.words[first:after] if vectors.rules.is_letters(word)]
-    return sum(map(vectors.knows, words)) / len(words) if words and vectors.words else None
+            words += [word for word in tokens.words[first:after] if stack.rules.is_letters(word)]
+    has_vocabulary = any(vectors.words for vectors in stack.vectors)
+    return sum(map(stack.knows, words)) / len(words) if words and has_vocabulary else None

@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypedDict
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from srsadapt.errors import InputError
-from srsadapt.settings import checked, without_none
+from srsadapt.settings import as_key, checked, without_none
 
 DEFAULT_PRESET = "best"
 DEFAULT_SEEDS = 3
@@ -50,7 +50,7 @@ class TaggerSettings(Struct, frozen=True, kw_only=True):
     """How a tagger is built and trained. A preset always applies: these defaults hold for what it leaves out."""
 
     embeddings: Annotated[
-        Embeddings, Meta(description="Keep the word vectors fixed, tune them, or start from random ones.")
+        Embeddings, Meta(description="Keep the vectors or the transformer fixed, tune them, or start at random.")
     ] = Embeddings.FIXED
     random_dim: Annotated[int, Meta(ge=1, le=10_000, description="The dimensions of random word vectors.")] = 300
     characters: Annotated[CharacterLayer, Meta(description="What reads a word's spelling.")] = CharacterLayer.NONE
@@ -74,6 +74,9 @@ class TaggerSettings(Struct, frozen=True, kw_only=True):
     ] = 1e6
     optimizer: Annotated[Optimizer, Meta(description="What updates the weights.")] = Optimizer.ADAM
     rate: Annotated[float, Meta(ge=1e-9, le=10, description="The learning rate.")] = 0.001
+    transformer_rate: Annotated[
+        float, Meta(ge=1e-9, le=10, description="The learning rate of a transformer that is tuned.")
+    ] = 5e-5
     average: Annotated[
         float, Meta(ge=0, le=100, description="Keep a running mean of the weights over about so many epochs.")
     ] = 0.0
@@ -91,6 +94,17 @@ class TaggerSettings(Struct, frozen=True, kw_only=True):
         ),
     ] = ()
     seed: Annotated[int, Meta(ge=0, le=2**31 - 1, description="For the random choices.")] = 0
+    ensemble: Annotated[
+        int, Meta(ge=1, le=32, description="Train so many networks, side by side on the cores, and tag with them all.")
+    ] = 1
+
+    def members(self) -> list["TaggerSettings"]:
+        """The settings of each network. Ensembles of one size with different seeds have no network in common."""
+        first = self.seed * self.ensemble
+        return [structs.replace(self, ensemble=1, seed=seed) for seed in range(first, first + self.ensemble)]
+
+    def key(self) -> str:
+        return as_key(self, "TaggerSettings", added=("transformer_rate", "ensemble"))
 
     def refit_after(self, epochs: int) -> int:
         """A short run gets a short refit."""
@@ -116,6 +130,7 @@ class ComparedKeywords(TypedDict, total=False):
     empty_ratio: float
     optimizer: Optimizer | str
     rate: float
+    transformer_rate: float
     average: float
     batch: int
     epochs: int
@@ -123,6 +138,7 @@ class ComparedKeywords(TypedDict, total=False):
     refit: int
     left_out: Sequence[str]
     seed: int
+    ensemble: int
 
 
 class TaggerKeywords(ComparedKeywords, total=False):

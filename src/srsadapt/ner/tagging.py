@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from srsadapt import files
 from srsadapt.annotated.documents import AnnotatedDocument, Entity
 from srsadapt.errors import InputError
-from srsadapt.ner.encoders import load_for_words
 from srsadapt.ner.entity_links import EntityLinker, linked
 from srsadapt.ner.results import Mention, TaggedDocument, TaggerOrigin, Tagging
 from srsadapt.ner.settings import TagFormat, TaggerSettings
@@ -16,7 +15,7 @@ from srsadapt.ner.tag_inputs import InputText, grouped_blocks, input_texts
 from srsadapt.ner.tagged_files import BratFolder, JsonLinesFile
 from srsadapt.ner.tokens import Tokens
 from srsadapt.settings import choice
-from srsadapt.vectors import ModelSpec
+from srsadapt.vectors import Models, ModelSpec, load_models
 
 if TYPE_CHECKING:
     from srsadapt.ner.model.tagger import TaggerModel
@@ -61,9 +60,8 @@ class Tagger:
 
     def offer_vectors(self, vectors: ModelSpec) -> None:
         """Use a model for new words if it is the one that this tagger was trained with, and still needs."""
-        if self._model.vectors.is_from_encoder:
-            with suppress(InputError):
-                self._model.vectors.use_encoder(load_for_words(vectors))
+        with suppress(InputError):
+            self._model.stack.use_encoder(vectors)
 
     def predict(self, documents: Sequence[AnnotatedDocument]) -> tuple[list[Tokens], list[list[Entity]]]:
         """The documents' tokens, and their entities. It is what `tag` and `evaluate_tagger` are built on."""
@@ -74,12 +72,13 @@ class Tagger:
             return tokens, self._model.predict(tokens)
 
 
-def load_tagger(path: files.PathLike, *, vectors: ModelSpec | None = None) -> Tagger:
+def load_tagger(path: files.PathLike, *, vectors: Models | None = None) -> Tagger:
     """Load a tagger once, to tag many texts with.
 
     Args:
         path: A folder that `train_tagger` wrote.
         vectors: The function, object or `api:` model that it was trained with, if any, for words that its corpus lacks.
+            Of a stack, a list of those.
 
     Returns:
         A tagger, with `tag(texts)`. The functions `tag` and `evaluate_tagger` take it too.
@@ -92,7 +91,8 @@ def load_tagger(path: files.PathLike, *, vectors: ModelSpec | None = None) -> Ta
 
     model, origin = read_tagger(path)
     if vectors is not None:
-        model.vectors.use_encoder(load_for_words(vectors))
+        for encoder in load_models(vectors):
+            model.stack.use_encoder(encoder)
     return Tagger(model, origin)
 
 

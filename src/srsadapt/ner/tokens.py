@@ -11,6 +11,7 @@ from enum import StrEnum
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+import numpy as np
 import regex
 
 from srsadapt.annotated.documents import AnnotatedDocument, Entity
@@ -19,6 +20,7 @@ from srsadapt.corpora.sentences import is_cut_at_initial, proposed_sentences, sp
 from srsadapt.text import BEYOND_LATIN, UNSPACED_LETTER, segment
 
 LONGEST_SENTENCE = 300  # tokens; a longer one is read in parts
+_LONGEST_GIVEN = 500  # characters; some CoNLL files give a whole document as one sentence
 _MARK = r"[^\s\ufeff\u200b]"
 _LATIN_TOKEN = re.compile(r"([^\W_]+|\S)")
 _TOKEN_OR_RUN = regex.compile(rf"(?P<run>{UNSPACED_LETTER}+)|[\w--_--{UNSPACED_LETTER}]+|{_MARK}", regex.VERSION1)
@@ -41,6 +43,10 @@ class Tokens(NamedTuple):
     ends: list[int]
     sentences: list[tuple[int, int]]  # in tokens
 
+    def touching(self) -> np.ndarray:
+        """Whether each token has no space before it."""
+        return np.equal(self.starts, [-1, *self.ends][:-1])
+
     def runs(self, entities: Iterable[Entity]) -> list[Run]:
         """What tags can express: whole tokens, no entity in pieces, and the longer of two that overlap."""
         found: list[Run] = []
@@ -60,7 +66,7 @@ class Tokens(NamedTuple):
 
 
 def tokenize(document: AnnotatedDocument, segmentation: Segmentation) -> Tokens:
-    """Cut a document into tokens and sentences. The sentences that it comes with, if any, are kept."""
+    """Cut a document into tokens and sentences. The sentences that it comes with, if any, stay apart."""
     text = document.text
     if not BEYOND_LATIN.search(text):
         words, starts, ends = _matches(_LATIN_TOKEN.split(text))
@@ -68,7 +74,7 @@ def tokenize(document: AnnotatedDocument, segmentation: Segmentation) -> Tokens:
         words, starts, ends = _matches(_TOKEN_OR_CHARACTER.split(text))
     else:
         words, starts, ends = _segmented(text)
-    offsets = [start for start, _ in document.sentences] or _sentence_starts(text, segmentation)
+    offsets = list(_given_starts(document, segmentation)) or _sentence_starts(text, segmentation)
     cuts = sorted({0, len(words), *(bisect_left(starts, offset) for offset in offsets)})
     sentences = [part for first, after in pairwise(cuts) for part in _short_parts(words, first, after)]
     return Tokens(words, starts, ends, sentences)
@@ -90,6 +96,13 @@ def _segmented(text: str) -> tuple[list[str], list[int], list[int]]:
             offset += len(word)
             ends.append(offset)
     return words, starts, ends
+
+
+def _given_starts(document: AnnotatedDocument, segmentation: Segmentation) -> Iterator[int]:
+    for start, end in document.sentences:
+        yield start
+        if end - start > _LONGEST_GIVEN and segmentation == Segmentation.WORDS:
+            yield from (start + offset for offset in _sentence_starts(document.text[start:end], segmentation))
 
 
 def _sentence_starts(text: str, segmentation: Segmentation) -> Iterator[int]:

@@ -59,19 +59,15 @@ class TaggerVectors:
         place = self._place_of(word)
         return place != _UNKNOWN and bool(self.rows[place].any())
 
-    def use_encoder(self, model: Model) -> None:
-        """Take new words' vectors from this model, which must be the one that gave the others theirs."""
-        if not self.is_from_encoder:
-            raise InputError("This tagger holds all the vectors that it needs. Leave out --vectors.")
+    def accept_encoder(self, model: Model) -> bool:
+        """Take new words' vectors from this model, if it is the one that gave the others theirs."""
         known = np.flatnonzero(self.rows.any(axis=1))
         places = known[:: max(1, len(known) // _WORDS_CHECKED)]
         rows = encode_words(model, [self.words[place] for place in places])
         if rows.shape[1] != self.dim or np.median((rows * self.rows[places]).sum(axis=1)) < _SAME_VECTOR:
-            raise InputError(
-                f"{model.name} gives other vectors than this tagger was trained on. "
-                "Give that model with --vectors, or train the tagger again."
-            )
+            return False
         self._model = model
+        return True
 
     def vectors(self, words: Sequence[str], with_commonness: bool = False) -> np.ndarray:
         """Centred and of one length, so that no model gains or loses by its scale. An unknown word's is zero.
@@ -107,7 +103,9 @@ class TaggerVectors:
         if len(self.buckets):
             return self._from_ngrams(words)
         if self._model is None and may_reopen(self.encoder):
-            self.use_encoder(load_for_words(self.encoder))
+            model = load_for_words(self.encoder)
+            if not self.accept_encoder(model):
+                raise other_vectors(model)
         if self._model:
             return encode_words(self._model, words)
         if self.is_from_encoder and not self._has_warned:
@@ -161,6 +159,13 @@ def _encoded(model: Model, words: list[str], rules: TextRules) -> TaggerVectors:
     else:
         copy.needs_encoder = True
     return copy
+
+
+def other_vectors(model: Model) -> InputError:
+    return InputError(
+        f"{model.name} gives other vectors than this tagger was trained on. "
+        "Give that model with --vectors, or train the tagger again."
+    )
 
 
 def _knows_no_word(model: Model) -> InputError:

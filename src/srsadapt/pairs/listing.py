@@ -1,4 +1,4 @@
-"""The catalog's pair sets, and this workspace's releases."""
+"""The catalog's pair sets and annotated corpora, and this workspace's releases."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,6 +6,9 @@ from pathlib import Path
 from srsadapt import catalog, files
 from srsadapt.pairs.manifest import MANIFEST_NAME, read_manifest
 from srsadapt.records import Record
+from srsadapt.settings import check_names
+
+_CORPUS_USES = {"ner": "ner", "linking": "link"}
 
 
 @dataclass(frozen=True)
@@ -22,22 +25,36 @@ class Dataset:
 
 
 @dataclass(frozen=True)
+class ListedCorpus:
+    name: str
+    lang: str
+    use: str  # the commands that take it: ner, link or both
+    title: str
+    licence: str
+    citation: str
+    addresses: tuple[str, ...]  # empty if it must be fetched by hand, from `homepage`
+    homepage: str
+    sha256: dict[str, str]  # by file
+
+
+@dataclass(frozen=True)
 class DatasetList(Record):
     """The pair sets that can be named. `to_frame()` has a row for each."""
 
     rows_field = "datasets"
     datasets: list[Dataset]
+    corpora: list[ListedCorpus]
 
 
 def list_datasets(name: str | None = None, *, workspace: files.PathLike = ".") -> DatasetList:
-    """List the pair sets that can be named: the catalog's, and this workspace's releases and drafts.
+    """List what can be named: the catalog's pair sets and annotated corpora, and this workspace's releases and drafts.
 
     Args:
         name: List only the sets of this name.
         workspace: The folder that holds `datasets/`.
 
     Returns:
-        Each set's size, scale, licence, citation and checksum.
+        Each set's size, scale, licence, citation and checksum. The corpora for NER and linking are under `corpora`.
 
     Example:
         >>> list_datasets("mayosrs").datasets[0].pairs
@@ -47,11 +64,29 @@ def list_datasets(name: str | None = None, *, workspace: files.PathLike = ".") -
     root = Path(workspace, "datasets")
     for path in sorted([*root.glob(f"*/{MANIFEST_NAME}"), *root.glob(f"*/draft/{MANIFEST_NAME}")]):
         found += _released(path.parent)
-    if name:
-        found = [dataset for dataset in found if dataset.name.lower() == name.lower()]
-        if not found:
-            catalog.find(name, "pairs")  # raises, with the nearest name
-    return DatasetList(found)
+    corpora = [_corpus(entry, use) for kind, use in _CORPUS_USES.items() for entry in catalog.of_kind(kind).values()]
+    if not name:
+        return DatasetList(found, corpora)
+    names = [dataset.name.lower() for dataset in found] + [corpus.name for corpus in corpora]
+    check_names([name.lower()], names, "The catalog")
+    return DatasetList(
+        [dataset for dataset in found if dataset.name.lower() == name.lower()],
+        [corpus for corpus in corpora if corpus.name == name.lower()],
+    )
+
+
+def _corpus(entry: catalog.CatalogEntry, use: str) -> ListedCorpus:
+    return ListedCorpus(
+        name=entry.name,
+        lang=entry.lang,
+        use=f"{use}, link" if entry.has_concept_ids else use,
+        title=entry.title,
+        licence=entry.licence,
+        citation=entry.citation,
+        addresses=tuple(url for part in entry.parts for url in part.urls),
+        homepage=entry.homepage,
+        sha256={part.file: part.sha256 for part in entry.parts},
+    )
 
 
 def _catalogued(entry: catalog.CatalogEntry) -> Dataset:

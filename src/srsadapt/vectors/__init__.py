@@ -3,20 +3,21 @@
 from srsadapt.vectors.formats import register_format
 from srsadapt.vectors.keys import Case, Casing, case_named, key_form
 from srsadapt.vectors.lookup import casing_of
-from srsadapt.vectors.model import Context, Embedded, Model, Subwords, unit
+from srsadapt.vectors.model import Embedded, Model, Subwords, unit
 from srsadapt.vectors.opening import Models, ModelSpec, load_model, load_models
+from srsadapt.vectors.transformer import Transformer
 from srsadapt.vectors.word_model import Block, WordModel
 
 __all__ = [
     "Block",
     "Case",
     "Casing",
-    "Context",
     "Embedded",
     "Model",
     "ModelSpec",
     "Models",
     "Subwords",
+    "Transformer",
     "WordModel",
     "case_named",
     "casing_of",

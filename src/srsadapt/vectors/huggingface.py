@@ -2,13 +2,10 @@
 
 import json
 import logging
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from srsadapt import files, progress
 from srsadapt.errors import InputError, SourceError, import_extra
@@ -16,13 +13,15 @@ from srsadapt.progress import log
 from srsadapt.vectors.cached_encoder import CachedEncoder
 from srsadapt.vectors.digests import array_digest
 from srsadapt.vectors.encoder import Encoder
-from srsadapt.vectors.model import Context, Model
+from srsadapt.vectors.model import Model
 from srsadapt.vectors.specs import ParsedSpec
+from srsadapt.vectors.transformer import Transformer
 from srsadapt.vectors.transformer_files import FileState, TransformerFiles
 
 POOLINGS = ("mean", "cls", "max", "lasttoken", "weightedmean")
 # Both terms of a pair play the same part, so the prompt for similarity suits them, and else the one for queries.
 _PROMPTS_FOR_PAIRS = ("sts", "STS", "similarity", "query")
+_MOST_PIECES = 512  # of a sentence at once; a longer window would cost more, and few sentences fill this one
 
 
 def is_sentence_transformer(candidate: object) -> bool:
@@ -78,28 +77,23 @@ class TransformerEncoder(Encoder):
             return []
         return self._state_on_disk()
 
-    def context(self) -> Context | None:
-        return self if self._transformer is not None else None
-
-    def embed_words(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
-        """A word's vector is the mean of its pieces' in the last layer. Words past the model's limit get zeros."""
-        torch = import_extra("torch", "hf")
-        self._model.eval()
-        results = []
-        for words in sentences:
-            pieces = self._model.tokenizer(
-                list(words),
-                is_split_into_words=True,
-                truncation=True,
-                max_length=self._model.max_seq_length,
-                return_tensors="pt",
+    def transformer(self) -> Transformer | None:
+        layers = self._transformer
+        if layers is None:
+            return None
+        architecture, tokenizer = type(layers), self._model.tokenizer
+        if not (tokenizer.is_fast and architecture.__module__.startswith("transformers.")):
+            raise InputError(
+                f"{self.name} has code of its own, or a tokenizer that gives no offsets, so it cannot be read in "
+                "context. For the vector of each word alone, pass its `encode` function."
             )
-            with torch.inference_mode():
-                states = self._transformer(**pieces.to(self._model.device)).last_hidden_state[0].float().cpu().numpy()
-            word_of_piece = np.array([-1 if word is None else word for word in pieces.word_ids()])
-            is_piece_of = word_of_piece == np.arange(len(words))[:, None]
-            results.append(is_piece_of @ states / np.maximum(is_piece_of.sum(axis=1, keepdims=True), 1))
-        return results
+        return Transformer(
+            architecture.__name__,
+            layers.config.to_json_string(),
+            tokenizer.backend_tokenizer.to_str(),
+            min(self._model.max_seq_length or _MOST_PIECES, _MOST_PIECES),
+            {name: weight.detach().float().cpu().numpy() for name, weight in layers.state_dict().items()},
+        )
 
     @cached_property
     def digest(self) -> str:

@@ -1,9 +1,9 @@
 """What every model gives, and the abilities that only some have."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from srsadapt.errors import InputError
 from srsadapt.text import Tokenizer, clean
 from srsadapt.vectors.keys import Case
 from srsadapt.vectors.taught import Taught
+from srsadapt.vectors.transformer import Transformer
 
 if TYPE_CHECKING:
     from srsadapt.vectors.word_model import WordModel
@@ -37,13 +38,6 @@ class Subwords(NamedTuple):
     shortest: int
     longest: int
     rows: np.ndarray  # one a bucket
-
-
-class Context(Protocol):
-    """The ability to give a word a vector that depends on its sentence."""
-
-    def embed_words(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
-        """For each sentence, a row for each of its words."""
 
 
 class Model(ABC):
@@ -132,8 +126,8 @@ class Model(ABC):
         """Its n-gram vectors, if it has any."""
         return None
 
-    def context(self) -> Context | None:
-        """Its vectors for words in a sentence, if it is a transformer."""
+    def transformer(self) -> Transformer | None:
+        """What gives its words vectors that depend on their sentence, if it is a transformer."""
         return None
 
     def damaged(self, problem: str) -> InputError:

@@ -1,22 +1,21 @@
 """Training, an epoch at a time, until the development split shows no more gain."""
 
 import copy
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
 
 from srsadapt import progress
-from srsadapt.annotated.documents import AnnotatedDocument, types_in
+from srsadapt.annotated.documents import types_in
 from srsadapt.errors import InputError
 from srsadapt.ner.model.checkpoint import TaggerCheckpoint
+from srsadapt.ner.model.devices import training_precision
+from srsadapt.ner.model.network import Network
 from srsadapt.ner.model.sampler import Sampler
-from srsadapt.ner.model.tagger import Inventory, TaggerModel
+from srsadapt.ner.model.training_set import TrainingSet
 from srsadapt.ner.scoring import scores, tallies
 from srsadapt.ner.settings import Optimizer, TaggerSettings
-from srsadapt.ner.tokens import Tokens
-from srsadapt.ner.word_vectors import TaggerVectors
 from srsadapt.progress import log
 
 _LARGEST_GRADIENT = 5.0  # of one sentence
@@ -24,31 +23,22 @@ _OPTIMIZERS = {Optimizer.ADAM: torch.optim.Adam, Optimizer.SGD: torch.optim.SGD}
 
 
 class Fitting:
-    """The tagger's network is the one that is scored and kept. It follows the learner's, at once or as a mean."""
+    """Trains one network. That is the one which is scored and kept: it follows the learner, at once or as a mean."""
 
-    def __init__(
-        self,
-        train: Sequence[AnnotatedDocument],
-        train_tokens: Sequence[Tokens],
-        dev: Sequence[AnnotatedDocument],
-        dev_tokens: Sequence[Tokens],
-        vectors: TaggerVectors,
-        settings: TaggerSettings,
-    ) -> None:
+    def __init__(self, data: TrainingSet, settings: TaggerSettings) -> None:
         self._settings = settings
-        self._train, self._train_tokens = train, train_tokens
-        self._dev, self._dev_tokens = dev, dev_tokens
-        words = {word for tokens in train_tokens for word in tokens.words}
-        self.tagger = TaggerModel(settings, Inventory.of(words, types_in(train), settings, vectors.rules), vectors)
-        self._features = self.tagger.features_of([*train_tokens, *dev_tokens])
-        self._sampler = Sampler(train, train_tokens, self._features, self.tagger.tags)
-        self._learner = copy.deepcopy(self.tagger.network).train()
+        self._train, self._dev = data.train, data.dev
+        self.tagger = data.untrained(settings)
+        (self.network,) = self.tagger.networks
+        self._features, self._encoded = self.tagger.encode(data.tokens, data.context())
+        self._sampler = Sampler(data.train, self._encoded[: len(data.train)], self.tagger.tags)
+        self._learner = copy.deepcopy(self.network).train()
         self._weights = _trainable(self._learner)
-        self._optimizer = _OPTIMIZERS[settings.optimizer](self._weights, lr=settings.rate, fused=True)
+        self._optimizer = _optimizer(self._learner, settings)
 
     def run(self, checkpoint_path: Path, key: str, label: str = "Epoch") -> list[float]:
         """The result is each epoch's strict F1 on the development split. A kill during the refit repeats it."""
-        network, settings = self.tagger.network, self._settings
+        network, settings = self.network, self._settings
         best = copy.deepcopy(network)
         checkpoint = TaggerCheckpoint(checkpoint_path, key, [self._learner, network, best], self._optimizer)
         history = checkpoint.restore()
@@ -70,11 +60,12 @@ class Fitting:
         settings = self._settings
         rng = np.random.default_rng([settings.seed, number])  # so that a resumed run draws the same
         batches = self._sampler.epoch(settings, rng)
-        kept = _trainable(self.tagger.network)
+        kept = _trainable(self.network)
         with progress.task(label, sum(int(batch.lengths.sum()) for batch in batches), "tokens") as advance:
             for step, batch in enumerate(batches, number * len(batches)):
                 self._optimizer.zero_grad()
-                loss = self._learner.loss(self._features, batch, rng)
+                with training_precision():
+                    loss = self._learner.loss(self._features, batch, rng)
                 if not loss.isfinite():
                     raise InputError("Training diverged, and no tagger was saved. Use a lower --rate.")
                 loss.backward()
@@ -90,10 +81,10 @@ class Fitting:
 
     def _refit(self, epochs_done: int) -> None:
         """Go on from the best epoch, on the training and development splits together."""
-        self._learner.load_state_dict(self.tagger.network.state_dict())
+        self._learner.load_state_dict(self.network.state_dict())
         unknown_types = types_in(self._dev) - types_in(self._train)
         documents = [*self._train, *(document.without(unknown_types) for document in self._dev)]
-        self._sampler = Sampler(documents, [*self._train_tokens, *self._dev_tokens], self._features, self.tagger.tags)
+        self._sampler = Sampler(documents, self._encoded, self.tagger.tags)
         count = self._settings.refit_after(epochs_done)
         for number in range(count):
             self.train_epoch(epochs_done + number, f"With the development split, {number + 1} of {count}")
@@ -104,12 +95,23 @@ class Fitting:
 
     def _dev_score(self) -> float:
         gold = [document.entities for document in self._dev]
-        predicted = self.tagger.predict(self._dev_tokens, self._features)
+        with training_precision():
+            predicted = self.tagger.predict_encoded(self._features, self._encoded[len(self._train) :])
         return scores(tallies(gold, predicted).sum(axis=0)).strict.f1
 
 
 def _trainable(network: torch.nn.Module) -> list[torch.Tensor]:
     return [weight for weight in network.parameters() if weight.requires_grad]
+
+
+def _optimizer(network: Network, settings: TaggerSettings) -> torch.optim.Optimizer:
+    """A transformer would forget all that it knows at the rate that suits the rest."""
+    slow = _trainable(network.transformer) if network.transformer else []
+    slow_ids = set(map(id, slow))
+    groups = [{"params": [weight for weight in _trainable(network) if id(weight) not in slow_ids], "lr": settings.rate}]
+    if slow:
+        groups.append({"params": slow, "lr": settings.transformer_rate})
+    return _OPTIMIZERS[settings.optimizer](groups, fused=True)
 
 
 def _has_stalled(history: list[float], patience: int) -> bool:

@@ -2,12 +2,11 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import msgspec
-import numpy as np
-import torch
 import xxhash
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
@@ -15,11 +14,11 @@ from safetensors.numpy import load_file, save
 from srsadapt import files, outputs
 from srsadapt.errors import InputError
 from srsadapt.ner.model.checkpoint import is_checkpoint
+from srsadapt.ner.model.stored_stack import Arrays, StoredStack, prefixed, restore_stack, store_stack, under
 from srsadapt.ner.model.tagger import Inventory, TaggerModel
 from srsadapt.ner.results import TaggerOrigin
-from srsadapt.ner.settings import TaggerSettings
-from srsadapt.ner.text_rules import FORMAT_1_RULES, TextRules
-from srsadapt.ner.word_vectors import TaggerVectors
+from srsadapt.ner.settings import Embeddings, TaggerSettings
+from srsadapt.ner.text_rules import FORMAT_1_RULES
 from srsadapt.outputs import Output
 from srsadapt.version import __version__
 
@@ -27,17 +26,6 @@ TAGGER_FORMAT = 2
 CHECKPOINT_NAME = "checkpoint.safetensors"
 _DESCRIPTION_NAME = "tagger.json"
 _WEIGHTS_PATTERN = f"weights-{'[0-9a-f]' * 16}.safetensors"  # after a hash of the content
-_NETWORK_PREFIX = "network/"
-_VECTOR_ARRAYS = ("rows", "centre", "buckets", "bucket_rows")
-
-
-@dataclass(frozen=True)
-class _UnseenWords:
-    """How words outside the tagger's copy get a vector."""
-
-    ngrams: tuple[int, int, int]
-    encoder: str
-    needs_encoder: bool = False
 
 
 class _TaggerFile(msgspec.Struct, frozen=True, kw_only=True):
@@ -45,28 +33,27 @@ class _TaggerFile(msgspec.Struct, frozen=True, kw_only=True):
     srsadapt: str
     weights: str
     settings: TaggerSettings
-    text: TextRules = FORMAT_1_RULES
-    unseen_words: _UnseenWords = msgspec.field(name="lexicon")
+    stack: StoredStack
     origin: TaggerOrigin
     inventory: Inventory
 
 
-def claim_tagger(folder: Path, inputs: Iterable[files.PathLike], force: bool) -> None:
+def claim_tagger(folder: Path, checkpoints: Iterable[Path], inputs: Iterable[files.PathLike], force: bool) -> None:
     """Refuse to train if that would destroy anything but an earlier tagger. Its files say themselves what they are."""
-    others = []
+    others = [path for path in checkpoints if not is_checkpoint(path)]
     if not outputs.is_own_json(folder / _DESCRIPTION_NAME, "srsadapt", "weights"):
         others.append(folder / _DESCRIPTION_NAME)
-    if not is_checkpoint(folder / CHECKPOINT_NAME):
-        others.append(folder / CHECKPOINT_NAME)
     outputs.claim(others, Output.TAGGER, inputs=inputs, force=force)
 
 
 def save_tagger(folder: Path, tagger: TaggerModel, origin: TaggerOrigin) -> None:
     """The description goes last, so a kill leaves the earlier tagger or this one."""
-    vectors = tagger.vectors
-    arrays = {_NETWORK_PREFIX + name: weight.cpu().numpy() for name, weight in tagger.network.state_dict().items()}
-    arrays |= {name: getattr(vectors, name) for name in _VECTOR_ARRAYS}
-    arrays["words"] = np.frombuffer("\n".join(vectors.words).encode(), np.uint8)
+    stack = tagger.stack
+    if stack.transformer and tagger.settings.embeddings == Embeddings.TUNED:  # each network has its own weights for it
+        stack = replace(stack, transformer=replace(stack.transformer, weights={}))
+    stored_stack, arrays = store_stack(stack)
+    for number, network in enumerate(tagger.networks):
+        arrays |= prefixed(f"network-{number}", network.weights())
     content = save(arrays)
     weights = folder / f"weights-{xxhash.xxh3_64_hexdigest(content)}.safetensors"
     description = _TaggerFile(
@@ -74,8 +61,7 @@ def save_tagger(folder: Path, tagger: TaggerModel, origin: TaggerOrigin) -> None
         srsadapt=__version__,
         weights=weights.name,
         settings=tagger.settings,
-        text=tagger.rules,
-        unseen_words=_UnseenWords(vectors.ngrams, vectors.encoder, vectors.needs_encoder),
+        stack=stored_stack,
         origin=origin,
         inventory=tagger.inventory,
     )
@@ -93,8 +79,11 @@ def read_tagger(folder: files.PathLike) -> tuple[TaggerModel, TaggerOrigin]:
     try:
         stored = json.loads(path.read_bytes())
         files.check_format(path, stored["format"], TAGGER_FORMAT)
+        arrays = load_file(path.with_name(stored["weights"]))
+        if stored["format"] == 1:
+            stored, arrays = _from_format_1(stored, arrays)
         description = msgspec.convert(stored, _TaggerFile)
-        return _restored(description, load_file(path.with_name(description.weights))), description.origin
+        return _restored(description, arrays), description.origin
     except (
         ValueError,
         TypeError,
@@ -109,23 +98,15 @@ def read_tagger(folder: files.PathLike) -> tuple[TaggerModel, TaggerOrigin]:
         ) from None
 
 
-def _restored(description: _TaggerFile, arrays: dict[str, np.ndarray]) -> TaggerModel:
-    vectors = TaggerVectors(
-        rules=description.text,
-        words=arrays["words"].tobytes().decode().split(),
-        rows=arrays["rows"],
-        centre=arrays["centre"],
-        buckets=arrays["buckets"],
-        bucket_rows=arrays["bucket_rows"],
-        ngrams=description.unseen_words.ngrams,
-        encoder=description.unseen_words.encoder,
-        needs_encoder=description.unseen_words.needs_encoder,
-    )
-    tagger = TaggerModel(description.settings, description.inventory, vectors)
-    weights = {
-        name.removeprefix(_NETWORK_PREFIX): torch.from_numpy(array)
-        for name, array in arrays.items()
-        if name.startswith(_NETWORK_PREFIX)
-    }
-    tagger.network.load_state_dict(weights)
+def _from_format_1(stored: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:
+    """It had one network and one model's vectors."""
+    rules = msgspec.to_builtins(FORMAT_1_RULES)
+    stack = {"text": rules, "vectors": [{"text": rules, **stored["lexicon"]}]}
+    return stored | {"stack": stack}, prefixed("vectors-0", arrays) | prefixed("network-0", under("network", arrays))
+
+
+def _restored(description: _TaggerFile, arrays: Arrays) -> TaggerModel:
+    tagger = TaggerModel(description.settings, description.inventory, restore_stack(description.stack, arrays))
+    for number, network in enumerate(tagger.networks):
+        network.set_weights(under(f"network-{number}", arrays))
     return tagger

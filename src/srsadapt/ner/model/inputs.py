@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
+from srsadapt.ner.gazetteer import Gazetteer
 from srsadapt.ner.tokens import Tokens
 
 _ENDS_READ = 12  # characters at each end of a long word
 PADDING, EDGE, _UNKNOWN_LOWER, _UNKNOWN_UPPER, _DIGIT, _UNKNOWN_MARK, FIRST_CHARACTER = range(7)
 Sentence = np.ndarray  # a row a token, with these columns
-WORD, TOUCHES_PREVIOUS, TAG = range(3)
+WORD, TOUCHES_PREVIOUS, POSITION, TAG = _COLUMNS = range(4)  # the position is among all documents' tokens
 
 
 class SentenceBatch(NamedTuple):
@@ -19,26 +21,44 @@ class SentenceBatch(NamedTuple):
 
     words: np.ndarray
     touching: np.ndarray
+    positions: np.ndarray
     tags: np.ndarray
     lengths: np.ndarray
 
 
-@dataclass(frozen=True)
-class WordFeatures:
-    """The distinct words of some documents, numbered. The arrays have a row for each."""
+class EncodedDocument(NamedTuple):
+    tokens: Tokens
+    rows: np.ndarray  # those of all its sentences, with no tags
 
-    number_of: dict[str, int]
+
+@dataclass(frozen=True)
+class Features:
+    """What is known of some documents' distinct words. A word that is part of a listed name counts as another word."""
+
+    words: list[str]
     vectors: np.ndarray
+    matches: np.ndarray | None  # with a terminology
     learnt_rows: np.ndarray
     spellings: np.ndarray
+    context: np.ndarray | None  # from a fixed transformer: a row for each position, not for each word
 
-    def sentences(self, tokens: Tokens, tags: np.ndarray | None = None) -> list[Sentence]:
-        rows = np.zeros((len(tokens.words), 3), np.int64)
-        rows[:, WORD] = [self.number_of[word] for word in tokens.words]
-        rows[1:, TOUCHES_PREVIOUS] = np.equal(tokens.starts[1:], tokens.ends[:-1])
-        if tags is not None:
-            rows[:, TAG] = tags
-        return [rows[first:after] for first, after in tokens.sentences]
+
+def encode(
+    documents: Sequence[Tokens], gazetteer: Gazetteer | None
+) -> tuple[list[str], list[int], list[EncodedDocument]]:
+    """The distinct words, their marks as parts of listed names, and the documents as those words' numbers."""
+    all_marks = gazetteer.phrase_marks(documents) if gazetteer else repeat(repeat(0))
+    numbers: dict[tuple[str, int], int] = {}
+    encoded = []
+    position = 0
+    for tokens, marks in zip(documents, all_marks, strict=False):
+        rows = np.zeros((len(tokens.words), len(_COLUMNS)), np.int64)
+        rows[:, WORD] = [numbers.setdefault(marked, len(numbers)) for marked in zip(tokens.words, marks, strict=False)]
+        rows[:, TOUCHES_PREVIOUS] = tokens.touching()
+        rows[:, POSITION] = np.arange(position, position + len(rows))
+        position += len(rows)
+        encoded.append(EncodedDocument(tokens, rows))
+    return [word for word, _ in numbers], [mark for _, mark in numbers], encoded
 
 
 def spell(words: Sequence[str], alphabet: str) -> np.ndarray:
@@ -68,9 +88,9 @@ def batches(
     while start < len(order):
         longest = len(sentences[order[start]])
         places = order[start : start + max(1, min(most_sentences, most_tokens // longest))]
-        padded = np.zeros((3, longest, len(places)), np.int64)
+        padded = np.zeros((len(_COLUMNS), longest, len(places)), np.int64)
         for column, place in enumerate(places):
             padded[:, : len(sentences[place]), column] = sentences[place].T
         lengths = np.array([len(sentences[place]) for place in places])
-        yield places, SentenceBatch(padded[WORD], padded[TOUCHES_PREVIOUS], padded[TAG], lengths)
+        yield places, SentenceBatch(padded[WORD], padded[TOUCHES_PREVIOUS], padded[POSITION], padded[TAG], lengths)
         start += len(places)

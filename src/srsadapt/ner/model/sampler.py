@@ -8,7 +8,7 @@ import numpy as np
 
 from srsadapt.annotated.documents import AnnotatedDocument
 from srsadapt.annotated.tag_runs import Run
-from srsadapt.ner.model.inputs import TOUCHES_PREVIOUS, WORD, Sentence, SentenceBatch, WordFeatures, batches
+from srsadapt.ner.model.inputs import TAG, TOUCHES_PREVIOUS, WORD, EncodedDocument, Sentence, SentenceBatch, batches
 from srsadapt.ner.settings import TaggerSettings
 from srsadapt.ner.tags import TagSet
 from srsadapt.ner.tokens import Tokens
@@ -21,15 +21,16 @@ class Sampler:
     """Draws each epoch's batches: all sentences with entities, some of them swapped, and a share of the others."""
 
     def __init__(
-        self, documents: Sequence[AnnotatedDocument], tokenized: Sequence[Tokens], features: WordFeatures, tags: TagSet
+        self, documents: Sequence[AnnotatedDocument], encoded: Sequence[EncodedDocument], tags: TagSet
     ) -> None:
         self._marked: list[tuple[Sentence, list[Run]]] = []
         self._empty: list[Sentence] = []
-        for document, tokens in zip(documents, tokenized, strict=True):
+        for document, (tokens, untagged) in zip(documents, encoded, strict=True):
             entities = tokens.runs(document.entities)
-            tokens = _with_entities_whole(tokens, entities)
-            sentences = features.sentences(tokens, tags.encode(entities, len(tokens.words)))
-            for (start, end), sentence in zip(tokens.sentences, sentences, strict=True):
+            rows = untagged.copy()
+            rows[:, TAG] = tags.encode(entities, len(rows))
+            for start, end in _with_entities_whole(tokens, entities).sentences:
+                sentence = rows[start:end]
                 inside = entities[bisect_left(entities, (start,)) : bisect_left(entities, (end,))]
                 own = [(first - start, after - start, kind) for first, after, kind in inside]
                 if own:
