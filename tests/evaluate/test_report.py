@@ -7,7 +7,7 @@ from support import browser, write_vec
 
 import srsadapt
 from srsadapt.report import canvas
-from srsadapt.report.table import Table, as_text, figure
+from srsadapt.report.table import Table, as_text, figure, with_span
 
 WORDS = [a + b + c for a in "abcdef" for b in "ghijk" for c in "lmnop"]
 ARABIC, LONG, MARKUP = "نموذج طبي 2", "a_very_long_name_" * 6, "<b>$x^$</script>"
@@ -104,3 +104,7 @@ def test_six_pairs_give_no_figure_in_any_table(report, chromium):
     rows = page.locator(".table:not(.searchable) tr", has_text="sparse").filter(has_text="ward")
     figures = rows.locator("td.number").all_inner_texts()
     assert "6/152" in figures and not [text for text in figures if "." in text]
+
+
+def test_a_figure_that_rounds_to_zero_has_no_minus():
+    assert with_span(-0.004, (-0.014, -0.001)) == "0.00 [-0.01, 0.00]"

@@ -1,5 +1,6 @@
 """A table of results, and the text formats that it can take."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from srsadapt.tables.markup import markdown_table, markdown_text
 from srsadapt.text import clean
 
 NO_FIGURE = "–"
+_MINUS_ZERO = re.compile(r"-[0.]+%?")
 
 
 class Figure(str):
@@ -36,7 +38,10 @@ class Table:
 
 
 def figure(value: float | None, style: str = ".3f") -> Figure:
-    return Figure(NO_FIGURE if value is None else format(value, style))
+    if value is None:
+        return Figure(NO_FIGURE)
+    text = format(value, style)
+    return Figure(format(0, style) if _MINUS_ZERO.fullmatch(text) else text)
 
 
 def count(value: int) -> Figure:
@@ -48,7 +53,7 @@ def p_figure(p: float | None) -> Figure:
 
 
 def span(interval: Sequence[float] | None, style: str = ".2f") -> Figure:
-    return Figure(f"[{interval[0]:{style}}, {interval[1]:{style}}]" if interval else NO_FIGURE)
+    return Figure(f"[{figure(interval[0], style)}, {figure(interval[1], style)}]" if interval else NO_FIGURE)
 
 
 def with_span(value: float | None, interval: Sequence[float] | None, style: str = ".2f") -> Figure:
