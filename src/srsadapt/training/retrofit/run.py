@@ -87,8 +87,8 @@ def retrofit(
         The model's path and size, and what it was taught.
 
     Example:
-        >>> result = srsadapt.retrofit("models/150-epochs.vec", "taught.vec", terminologies="starter/glossary-es.tsv",
-        ...                            lang="es")
+        >>> glossary = "starter/glossary-es.tsv"
+        >>> result = srsadapt.retrofit("models/150-epochs.vec", "taught.vec", terminologies=glossary, lang="es")
         >>> result.terminologies
         ['glossary-es.tsv']
     """
