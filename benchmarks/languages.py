@@ -2,6 +2,7 @@
 
 import csv
 import json
+import resource
 import shutil
 import tempfile
 import zlib
@@ -16,6 +17,7 @@ from rapidfuzz import fuzz
 
 from srsadapt import catalog
 from srsadapt.adapt.domain import Grounds
+from srsadapt.adapt.review.rows import LOW_RISK
 from srsadapt.languages import language
 from srsadapt.terminology import Concept
 from srsadapt.terminology.open_sources import open_sources
@@ -36,12 +38,17 @@ Term = dict[str, Any]
 class Outcome:
     terms: list[Term]
     sheet: list[str]  # the terms' ids, in order
-    seconds: float
+    cpu_seconds: float
 
 
 def read_rows(path: Path, delimiter: str = "\t") -> list[dict[str, str]]:
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file, delimiter=delimiter))
+
+
+def cpu_seconds_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def translate(lang: str, translators: Sequence[str], *terminologies: Path) -> Outcome:
@@ -51,9 +58,11 @@ def translate(lang: str, translators: Sequence[str], *terminologies: Path) -> Ou
     for terminology in ("open", *terminologies):
         arguments += ["--terminology", terminology]
     with tempfile.TemporaryDirectory() as workspace:
+        before = cpu_seconds_of_children()
         run = srsadapt("--workspace", workspace, *arguments)
+        cpu_seconds = cpu_seconds_of_children() - before
         sheet = read_rows(Path(workspace, "curation", lang, "review.csv"), ",")
-    return Outcome(json.loads(run.output)["status"]["terms"], [line["id"] for line in sheet], run.seconds)
+    return Outcome(json.loads(run.output)["status"]["terms"], [line["id"] for line in sheet], cpu_seconds)
 
 
 def share(part: int, whole: int) -> str:
@@ -69,12 +78,17 @@ def figures(outcome: Outcome, terms: list[Term], is_right: Callable[[Term], bool
     for kind in KINDS:
         of_kind = [term for term in validated if term["grounds"] == kind]
         found[f"Right, on `{kind}`"] = f"{sum(map(is_right, of_kind))} of {len(of_kind)}" if of_kind else ""
-    first_third = set(outcome.sheet[: len(outcome.sheet) // 3])
     wrong = [term for term in terms if term["status"] == "pending" and not is_right(term)]
-    early = sum(term["id"] in first_third for term in wrong)
-    found["Wrong proposals in the first third of the sheet"] = share(early, len(wrong))
-    low = [term for term in terms if term["status"] == "pending" and term["risk"] < 0.1]
-    found["Wrong, among the pending terms of risk under 0.1"] = share(len(low) - sum(map(is_right, low)), len(low))
+    pending = {term["id"] for term in outcome.terms if term["status"] == "pending"}
+    parts = {
+        "Wrong proposals in the first third of `review.csv`": outcome.sheet,
+        "The same, without the brands at its foot": [term_id for term_id in outcome.sheet if term_id in pending],
+    }
+    for measure, ids in parts.items():
+        first_third = set(ids[: len(ids) // 3])
+        found[measure] = share(sum(term["id"] in first_third for term in wrong), len(wrong))
+    low = [term for term in terms if term["status"] == "pending" and term["risk"] < LOW_RISK]
+    found["Wrong, among the terms to skim"] = share(len(low) - sum(map(is_right, low)), len(low))
     found["The first proposal is right"] = share(sum(map(is_right, terms)), len(terms))
     return found
 
@@ -134,15 +148,16 @@ def held_out() -> None:
 
 def coverage() -> None:
     """Every language that has a dictionary, with no translator but `builtin`, from an empty cache."""
-    header("Language", "Terms with a proposal", "Validated", "First run", "Warm run")
+    header("Language", "Terms with a proposal", "Validated", "First run, CPU", "Warm run, CPU")
     for entry in catalog.of_kind("dictionaries").values():
         tag = "hr" if entry.lang == "sh" else entry.lang
-        shutil.rmtree(SCRATCH / "cache" / "languages", ignore_errors=True)
+        for topic in ("languages", "vocabularies", "dictionaries"):
+            shutil.rmtree(SCRATCH / "cache" / topic, ignore_errors=True)
         first, warm = (translate(tag, ["builtin"]) for _ in range(2))
         terms = [term for term in warm.terms if term["status"] != "brand"]
         proposed = sum(bool(term["translation"]) for term in terms)
         statuses = Counter(term["status"] for term in terms)
-        times = (f"{first.seconds:.0f} s", f"{warm.seconds:.1f} s")
+        times = (f"{first.cpu_seconds:.0f} s", f"{warm.cpu_seconds:.1f} s")
         row(language(tag).name, f"{proposed} of {len(terms)}", statuses["validated"], *times)
 
 

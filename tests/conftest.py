@@ -29,6 +29,17 @@ def shared(monkeypatch):
     return SHARED
 
 
+@pytest.fixture(scope="session")
+def lasting_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("lasting-cache")
+
+
+@pytest.fixture
+def learnt_once(sealed, shared, lasting_cache, monkeypatch):
+    """The real data, and one cache for all the tests that ask for this: a language takes seconds to learn."""
+    monkeypatch.setenv("SRSADAPT_CACHE", str(lasting_cache))
+
+
 @pytest.fixture
 def clinic(tmp_path):
     """A small Spanish workspace, just translated."""

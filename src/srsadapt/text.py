@@ -55,7 +55,7 @@ def clean(text: str) -> str:
 
 def fold(text: str) -> str:
     """The form in which two spellings that differ only in case or composition are equal."""
-    return unicodedata.normalize("NFC", text.casefold())
+    return text.lower() if text.isascii() else unicodedata.normalize("NFC", text.casefold())
 
 
 def lower(text: str, lang: str | None = None) -> str:

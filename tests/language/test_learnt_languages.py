@@ -1,21 +1,15 @@
 """Languages learnt from the real sources, beside a translator that errs. Its wordings are model-labelled."""
 
+import json
+
 import pytest
-from support import write
+from support import cli, commands_of, write
 
 import srsadapt
 from srsadapt.adapt.review.rows import LOW_RISK
 from srsadapt.evaluate.word_lists import drug_list
 
-
-@pytest.fixture(scope="module")
-def cache_folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("learnt")
-
-
-@pytest.fixture(autouse=True)
-def learnt_once(sealed, shared, cache_folder, monkeypatch):
-    monkeypatch.setenv("SRSADAPT_CACHE", str(cache_folder))
+pytestmark = pytest.mark.usefixtures("learnt_once")
 
 
 def translated(lang, wordings, translators=()):
@@ -83,3 +77,9 @@ def test_medicines_are_listed_in_the_languages_script_and_are_no_foods():
 def test_a_language_with_no_dictionary_is_offered_no_other_languages_names():
     terms = translated("sw", {"heparin": "", "fever": "homa"}, ["builtin"])
     assert [term.suggestions for term in terms.values()] == [[], ["homa"]]
+
+
+def test_the_manuals_command_proposes_with_no_service():
+    (command,) = commands_of("docs/languages.md")
+    terms = json.loads(cli(*command, "--json").stdout)["status"]["terms"]
+    assert sum(bool(term["translation"]) for term in terms) > 150

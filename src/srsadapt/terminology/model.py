@@ -136,6 +136,8 @@ def term_type(text: str, default: TermType = TermType.UNKNOWN) -> TermType:
 def kind_of(concepts: Iterable[Concept]) -> TermType:
     """One type for a term. UMLS's is final; the symptom ontologies also list many diseases, so they come last."""
     typed = [concept for concept in concepts if concept.kind]
+    if not typed:
+        return TermType.UNKNOWN
     from_umls = [concept for concept in typed if concept.semantic_type]
     kinds = {concept.kind for concept in from_umls or typed}
     for kind in (TermType.DRUG, TermType.DISEASE, TermType.SYMPTOM, TermType.OTHER):

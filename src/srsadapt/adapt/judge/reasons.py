@@ -57,12 +57,15 @@ def validated_reason(validation: Validation) -> str:
 
 
 def pending_reason(dossier: Dossier, first: Weighed | None, warnings: Sequence[TermWarning]) -> str:
+    reason = _main_doubt(first, warnings)
+    return f"{reason}. Unchecked: no answer from {', '.join(dossier.unchecked)}" if dossier.unchecked else reason
+
+
+def _main_doubt(first: Weighed | None, warnings: Sequence[TermWarning]) -> str:
     if first and first.candidate.warnings:
         return _WARNING_REASONS[first.candidate.warnings[0].kind]
     if warnings:
         return _WARNING_REASONS[warnings[0].kind]
-    if dossier.unchecked:
-        return f"Unchecked: no answer from {', '.join(dossier.unchecked)}"
     if not first:
         return "No translation was found"
     entry = first.candidate

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -87,28 +87,38 @@ class WordIndex:
 
     def __init__(self, known: Collection[str]) -> None:
         self._known = known
+        self._shelves = cache(self._fill_shelves)
 
     @cached_property
-    def _shelves(self) -> dict[tuple[str, int], list[str]]:
-        """For a word of each length, the known words that have its start, and those that have its end."""
-        shelves = defaultdict(list)
+    def _by_length(self) -> dict[int, list[str]]:
+        by_length = defaultdict(list)
         for word in filter(str.isalpha, self._known):
-            for length in range(max(len(word) - 1, _SHORTEST_MENDED), len(word) + 2):
-                for part in _ends(word, length):
-                    shelves[part, length].append(word)
+            by_length[len(word)].append(word)
+        return by_length
+
+    def _fill_shelves(self, length: int) -> dict[str, list[str]]:
+        """For a word of this length, the known words that have its start, and those that have its end."""
+        start, end = _ends(length)
+        shelves = defaultdict(list)
+        for near_length in (length - 1, length, length + 1):
+            for word in self._by_length.get(near_length, ()):
+                shelves[word[start]].append(word)
+                shelves[word[end]].append(word)
         return shelves
 
     def one_edit_from(self, word: str) -> str:
-        start, end = _ends(word, len(word))
-        choices = self._shelves.get((start, len(word)), []) + self._shelves.get((end, len(word)), [])
-        return only_neighbour(word, list(set(choices)), 1)
+        start, end = _ends(len(word))
+        shelves = self._shelves(len(word))
+        choices = shelves.get(word[start], []) + shelves.get(word[end], [])
+        return only_neighbour(word, list(set(choices)), 1) if choices else ""
 
 
-def _ends(word: str, length: int) -> tuple[str, str]:
+@cache
+def _ends(length: int) -> tuple[slice, slice]:
     """One edit to a word of this length leaves one of these as it was. A letter between them allows for a swap."""
     start = min((length - 1) // 2, _LONGEST_END)
     end = min(length - 1 - start, _LONGEST_END)
-    return word[:start], word[-end:]
+    return slice(start), slice(-end, None)
 
 
 def only_neighbour(word: str, choices: Collection[str], edits: int) -> str:
