@@ -82,4 +82,4 @@ def test_a_language_with_no_dictionary_is_offered_no_other_languages_names():
 def test_the_manuals_command_proposes_with_no_service():
     (command,) = commands_of("docs/languages.md")
     terms = json.loads(cli(*command, "--json").stdout)["status"]["terms"]
-    assert sum(bool(term["translation"]) for term in terms) > 150
+    assert sum(bool(term["translation"]) for term in terms) > 400
