@@ -47,6 +47,9 @@ def annotation(spans=SPANS, **fields):
         ("{word}\t{tag}", "O,B-drug,M-drug,O,S-drug class,O"),
         ("{word}\t{tag}", "O,B-drug,I-drug|B-acid,O,B-drug class,O"),
         ("{word}\t{tag}\t0", "O,B-drug,I-drug,O,B-drug class,O"),
+        ("{word};{tag}", "O,B-drug,I-drug,O,B-drug class,O"),
+        ('"{word}"\t"{tag}"', "O,B-drug,I-drug,O,B-drug class,O"),
+        ("{tag}\t{word}", "O,B-drug,I-drug,O,B-drug class,O"),
         ("{n}\t{word}\t_\tX\t_\t_\t0\tdep\t_\t{tag}", "_,NER=B-drug,NER=I-drug|SpaceAfter=No,_,name=B-drug class,_"),
     ],
 )
@@ -57,6 +60,11 @@ def test_labels_as_tools_write_them(row, tags):
 
 def test_types_alone_below_a_header():
     assert read("in.tsv", "token\tlabel\nNo\tO\naspirin\tDRUG\n.\tO\n") == [[("aspirin", "DRUG")]]
+
+
+def test_a_spreadsheet_of_tokens():
+    rows = 'token,tag\r\n2,B-drug\r\n",",I-drug\r\n4D,I-drug\r\n,\r\n"""",O\r\n'
+    assert sorted(read("in.csv", rows)) == [[], [("2 , 4D", "drug")]]
 
 
 def test_a_mistyped_tag_is_not_taken_for_a_type():
@@ -81,7 +89,7 @@ def test_webanno(caplog):
         {"id": "0", "tokens": WORDS, "pos_tags": [1] * 6, "ner_tags": TAGS},
         {"text": TEXT, "words": WORDS, "labels": TAGS},
         {"id": 1, "text": TEXT, "label": SPANS, "Comments": []},
-        {"data": TEXT, "label": [(4, 22, "drug"), SPANS[1]]},  # with the spaces that the mouse took in
+        {"data": TEXT, "label": [(4.0, 22.0, "drug"), SPANS[1]]},  # with the spaces that the mouse took in
         {"text": TEXT, "entities": [{"label": k, "start_offset": a, "end_offset": b} for a, b, k in SPANS]},
         {"text": TEXT, "spans": [{"start": a, "end": b, "label": k} for a, b, k in SPANS], "tokens": [{"id": 0}]},
         {"text": TEXT, "annotator": 1, "medicines": regions()},

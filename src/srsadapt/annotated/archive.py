@@ -12,7 +12,7 @@ from srsadapt.errors import InputError
 
 MAX_BYTES = 200_000_000
 MAX_FILES = 500_000
-_SUFFIXES = r"xml|ann|txt|jsonl?|ndjson|pubtator|conll(\d*|u)|tsv|iob2?|bio(es)?|bmes|train|dev|test[ab]?"
+_SUFFIXES = r"xml|ann|txt|jsonl?|ndjson|pubtator|conll(\d*|u)|[ct]sv|iob2?|bio(es)?|bmes|train|dev|test[ab]?"
 _READ = re.compile(rf"(?i)(\.({_SUFFIXES})|^[^.]+)$")
 _PACKED = re.compile(r"(?i)\.(gz|bz2|xz|zst)$")
 _HIDDEN = re.compile(r"(^|/)(\.[^./]|__MACOSX)")

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeGuard
 
 from srsadapt.annotated.documents import AnnotatedDocument, Entity
 from srsadapt.annotated.offsets import agreement, as_annotated
@@ -81,7 +81,8 @@ def _result(task: Record) -> list[Any] | None:
     if not finished:
         return None
     chosen = next((annotation for annotation in finished if annotation.get("ground_truth")), finished[-1])
-    return [item.get("value") for item in chosen["result"] if isinstance(item, dict) and item.get("type") == "labels"]
+    values = [item.get("value") for item in chosen["result"] if isinstance(item, dict)]
+    return [value for value in values if isinstance(value, dict) and "labels" in value]  # not relations or choices
 
 
 def _entity(where: str, span: Any) -> Entity:
@@ -94,9 +95,14 @@ def _entity(where: str, span: Any) -> Entity:
         quoted = span.get("text")
     if isinstance(kind, list) and kind:
         kind = kind[0]
-    if not (type(start) is int and type(end) is int and start >= 0 and isinstance(kind, str | int) and kind != ""):
+    if not (_is_offset(start) and _is_offset(end) and isinstance(kind, str | int) and kind != ""):
         raise InputError(f'{where}: a span is a start, an end and a label, such as [0, 8, "drug"].')
-    return Entity(((start, end),), str(kind), quoted if isinstance(quoted, str) else None)
+    return Entity(((int(start), int(end)),), str(kind), quoted if isinstance(quoted, str) else None)
+
+
+def _is_offset(value: object) -> TypeGuard[float]:
+    """pandas writes 5 as 5.0."""
+    return isinstance(value, int | float) and value >= 0 and value % 1 == 0
 
 
 def _document(name: str, text: str, entities: list[Entity]) -> AnnotatedDocument:

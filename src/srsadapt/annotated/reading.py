@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from srsadapt import progress
-from srsadapt.annotated import brat, conll, ddi, json_records, pubtator, webanno
+from srsadapt.annotated import brat, conll, ddi, json_records, pubtator, two_columns, webanno
 from srsadapt.annotated.archive import read_archive
 from srsadapt.annotated.documents import AnnotatedDocument
 from srsadapt.annotated.splitting import Split
@@ -39,7 +39,7 @@ def read_documents(path: Path, *more: Path) -> list[tuple[Split | None, Annotate
     if not found:
         raise InputError(
             f"{path} holds no corpus. Expected DDI XML, brat (.txt and .ann), PubTator, CoNLL (a token and its tag on "
-            "each line, split by tabs or spaces), WebAnno TSV, or JSON lines (tokens with tags, or a text with spans)."
+            "each line), WebAnno TSV, or JSON lines (tokens with tags, or a text with spans)."
         )
     # A word that every path holds ("test-corpus/") names no split.
     root = posixpath.commonpath({posixpath.normpath(name).lstrip("/") for name, _ in found})
@@ -95,7 +95,7 @@ def _read_text_format(
     name: str, text: str, tag_names: list[str], column_notes: dict[str, str]
 ) -> list[AnnotatedDocument] | None:
     """Its first lines tell its format. None if it is in none, unless it is one of a corpus's usual notes."""
-    first_lines = "\n".join(text[:10_000].strip().splitlines()[:20])
+    first_lines = _first_lines(text)
     documents, note = [], ""
     if json_records.START.match(first_lines):
         documents = json_records.read_json(name, text, tag_names)
@@ -104,11 +104,18 @@ def _read_text_format(
     elif first_lines.startswith(webanno.HEADER):
         document, note = webanno.read_webanno(name, text)
         documents = [document]
-    elif len(conll.ROW.findall(first_lines)) > first_lines.count("\n") / 4:
-        documents, note = conll.read_conll(name, text)
+    else:
+        text = two_columns.as_conll(text, first_lines)
+        first_lines = _first_lines(text)
+        if len(conll.ROW.findall(first_lines)) > first_lines.count("\n") / 4:
+            documents, note = conll.read_conll(name, text)
     if note:
         column_notes.setdefault(note, name)
     return documents if documents or _USUAL_NOTES.search(name) else None
+
+
+def _first_lines(text: str) -> str:
+    return "\n".join(text[:10_000].strip().splitlines()[:20])
 
 
 def split_named_by(name: str) -> Split | None:
