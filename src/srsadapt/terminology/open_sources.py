@@ -40,7 +40,7 @@ def open_sources(lang: Language) -> list[Vocabulary]:
     dictionary = dictionary_of(lang)
     if dictionary:
         sources.append(dictionary)
-    return [_in_use.setdefault((source.key, files.cache_folder()), source) for source in sources]
+    return [_in_use.setdefault((source.label, source.key, files.cache_folder()), source) for source in sources]
 
 
 def drugbank_rows() -> list[Row]:

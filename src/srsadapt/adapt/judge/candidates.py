@@ -218,11 +218,10 @@ class Offers:
             return True
         if not set(parts) <= set(words(self._dossier.subject)):
             return False
-        if not entry.proposed_by:
-            return True
         if learnt.spelling:
-            return entry.distance > LIKELIEST or is_everyday(entry.text)
-        return any(map(has_english_ending, parts))
+            return not entry.proposed_by or entry.distance > LIKELIEST or is_everyday(entry.text)
+        is_meant_for_the_language = entry.proposed_by or Doubt.NOT_APPROVED in entry.doubted
+        return not is_meant_for_the_language or any(map(has_english_ending, parts))
 
 
 def wordings_of(dossier: Dossier, proposals: Iterable[Proposal]) -> list[str]:
