@@ -40,7 +40,7 @@ def train(
     preset: Preset = None,
     terminologies: Annotated[
         list[str] | None,
-        typer.Option("--terminology", metavar="SPEC", help="Also learn the synonyms and brands of open, or of a file."),
+        typer.Option("--terminology", metavar="SPEC", help="Then retrofit the model to open, medic or a file."),
     ] = None,
     lang: Annotated[
         str | None, typer.Option(metavar="TAG", help="The text's language. Default: the corpus's, else en.")

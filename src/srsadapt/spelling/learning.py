@@ -188,6 +188,14 @@ def _learn(vocabularies: Sequence[Vocabulary], dictionary: Dictionary | None, la
     return stored
 
 
+def learn_spelling(concepts: Sequence[Concept], entries: Sequence[Sense], lang: Language) -> SpellingModel:
+    """The spelling alone, from just these concepts and dictionary entries. Empty if they are too few."""
+    names = list(dict.fromkeys(pair for concept in concepts for pair in _name_pairs(concept)))
+    if len(names) + len(entries) < _FEWEST_PAIRS or lang.script in _SCRIPTS_WITHOUT_LETTERS:
+        return SpellingModel({})
+    return _spelling(_aligned_names(names, entries, lang), entries, concepts, lang)
+
+
 def _name_pairs(concept: Concept) -> Iterator[_NamePair]:
     """A draft is learnt from only if it is known to translate one English name, and not loosely the concept."""
     for name in concept.names:

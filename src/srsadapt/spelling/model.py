@@ -72,8 +72,9 @@ class SpellingModel:
             context = context[:-1]
         return self.contexts.get(context, {})
 
-    def spell(self, english: str) -> list[tuple[str, float]]:
-        """The likeliest cognates of a lower-case English word, with their probabilities."""
+    def spell(self, english: str, least: float = 0) -> list[tuple[str, float]]:
+        """The likeliest cognates of a lower-case English word, with their probabilities, none under `least`."""
+        floor = math.log(least) if least else -math.inf
         padded = _padded(english)
         beam = [(0.0, "", "")]  # log probability, the letters so far, and the last chunk
         for position in range(len(english) + 1):
@@ -81,6 +82,7 @@ class SpellingModel:
                 (score + chunk_score, written + chunk, chunk)
                 for score, written, previous in beam
                 for chunk, chunk_score in self._chunks(_context(padded, position, previous)).items()
+                if score + chunk_score >= floor
             ]
             beam = heapq.nlargest(_BEAM, extended)
         spellings: dict[str, float] = defaultdict(float)

@@ -94,8 +94,10 @@ def _of_vocabulary(by_language: Mapping[Language, Vocabulary]) -> Iterator[Liste
     vocabulary = next(iter(by_language.values()))
     concept_lists = [opened.listed() for opened in by_language.values()]
     brands = _brands_by_ingredient(vocabulary.lexicon)
+    source = vocabulary.label
     for versions in zip(*concept_lists, strict=True):
         concept = versions[0]
+        source = concept.source
         names = _names(dict(zip(by_language, versions, strict=True)))
         preferred = concept.english[0] if concept.english else ""
         identifier = concept.id or preferred
@@ -111,7 +113,7 @@ def _of_vocabulary(by_language: Mapping[Language, Vocabulary]) -> Iterator[Liste
             kind=TermType(concept.kind),
         )
     for ingredient, sold_as in brands.items():  # mixtures, and the ingredients of a brand list
-        yield ListedConcept(ingredient, {ENGLISH: [ingredient]}, vocabulary.label, brands=sold_as, kind=TermType.DRUG)
+        yield ListedConcept(ingredient, {ENGLISH: [ingredient]}, source, brands=sold_as, kind=TermType.DRUG)
 
 
 def _names(by_language: Mapping[Language, Concept]) -> dict[str, list[str]]:

@@ -19,8 +19,8 @@ from srsadapt.training.model_file import claim_model, creating_model
 from srsadapt.training.native.checkpoint import Checkpoint
 from srsadapt.training.native.engine import train_native
 from srsadapt.training.refining import refine
+from srsadapt.training.retrofit.after_training import AfterTraining
 from srsadapt.training.settings import Engine, ModelFormat, VectorKeywords, VectorSettings, vector_settings
-from srsadapt.training.synonyms import SynonymSets, pull_synonyms_together, read_synonyms
 from srsadapt.training.tokens import Counted, corpus_files, count_tokens
 from srsadapt.training.trained import Diverged, EncodedCorpus, TrainedVectors
 from srsadapt.training.writing import format_of, require_disk, write_model
@@ -65,7 +65,7 @@ def train(
         format: `vec`, `word2vec` or `fasttext`, in place of what the name says.
         threads: By default, all cores. With 1, a seed gives the same bytes.
         keep_case: Whether tokens keep their case. By default they do only if the corpus was made so.
-        terminologies: `open`, or files, whose synonyms and brands are learnt too.
+        terminologies: `open`, `medic` or paths, to which the model is then fitted as by `retrofit`.
         lang: The text's language, for its rules of case and its synonyms. By default the corpus's, else English.
         force: Replace an output that would otherwise be kept.
         **settings: Any setting of word vectors, such as `algorithm`, `dim` or `seed`.
@@ -86,12 +86,12 @@ def train(
     paths, tokenizer = corpus_files(corpora, keep_case, lang)
     specs = files.listed(terminologies)
     claim_model(path, [*paths, *specs], force)
-    synonyms = read_synonyms(specs, language(lang or language_of(paths[0]) or "en")) if specs else SynonymSets()
+    afterwards = AfterTraining(specs, language(lang or language_of(paths[0]) or "en"), chosen) if specs else None
 
-    run_key = files.digest([files.fingerprint(file) for file in paths], tokenizer, chosen, synonyms, length=32)
+    run_key = files.digest([files.fingerprint(file) for file in paths], tokenizer, chosen, length=32)
     checkpoint = Checkpoint(path, run_key)
     with files.scratch_beside(path) as ids:
-        counted = count_tokens(paths, tokenizer, ids, synonyms.text())
+        counted = count_tokens(paths, tokenizer, ids)
         corpus = _encoded(counted, chosen, ids)
         require_disk(path, len(corpus.words), chosen, format)
         try:
@@ -100,8 +100,8 @@ def train(
             checkpoint.remove()
             raise
     refine(model, chosen)
-    if specs:
-        pull_synonyms_together(model, synonyms, tokenizer)
+    if afterwards:
+        model = afterwards.retrofit(model, tokenizer, format)
 
     manifest = {
         "corpus": [_described(file) for file in paths],
@@ -111,6 +111,7 @@ def train(
         "preset": preset,
         "settings": msgspec.to_builtins(chosen),
         "terminologies": [Path(spec).name for spec in specs],
+        "taught": afterwards.taught().stored() if afterwards else None,
         "threads": threads,
     }
     with creating_model(path, manifest) as file:

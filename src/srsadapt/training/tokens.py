@@ -1,7 +1,7 @@
 """A corpus as numbers: its vocabulary, and its tokens' ids in a file that need not fit in memory."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -94,20 +94,17 @@ class _IdsOfRun(dict[bytes, str]):
         return packed
 
 
-def count_tokens(
-    paths: Sequence[Path], tokenizer: Tokenizer, ids_file: IO[bytes] | None = None, more: Iterable[str] = ()
-) -> Counted:
+def count_tokens(paths: Sequence[Path], tokenizer: Tokenizer, ids_file: IO[bytes] | None = None) -> Counted:
     """Count the words of some files in one pass.
 
     Args:
         paths: Text files, which may be compressed.
         tokenizer: What cuts them.
         ids_file: Where to write every token's id, as an int32.
-        more: Further text, which is read after the files.
     """
     ids_of = _IdsOfRun(tokenizer)
     counts = np.zeros(1, np.int64)
-    blocks = chain(chain.from_iterable(map(text_blocks, paths)), ((text, 0) for text in more))
+    blocks = chain.from_iterable(map(text_blocks, paths))
     with progress.task("Counting words", sum(path.stat().st_size for path in paths), "bytes") as advance:
         for text, size in blocks:
             ids = "".join(map(ids_of.__getitem__, _runs(text))).encode("latin-1")

@@ -49,12 +49,12 @@ class Diverged(InputError):
         super().__init__(f"Training diverged, so no model was written. {advice}.")
 
 
-def require_memory(rows: int, settings: VectorSettings) -> None:
+def require_memory(rows: int, settings: VectorSettings, advice: str = "") -> None:
     """Refuse at once, where the system would kill the run hours in."""
     needed, free = 4 * rows * settings.dim, psutil.virtual_memory().available
     if needed > free:
         sizes = "--dim or --buckets" if settings.has_ngrams else "--dim"
+        advice = advice or f"Raise --min-count, or lower {sizes}."
         raise InputError(
-            f"The model needs {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free. "
-            f"Raise --min-count, or lower {sizes}."
+            f"The model needs {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free. {advice}"
         )

@@ -85,7 +85,9 @@ class StudyFiles:
                 corpus.step, [corpus.inputs, corpus.options], [corpus.path], work, int
             )
         for model in self.to_train.values():
-            steps.run(model.step, model.options, [model.path], partial(_train, model, force), object)
+            # What 0.2.0 made of a terminology was not retrofitted, so such a model is trained again.
+            read = [model.options, "retrofitted"] if model.options["terminologies"] else model.options
+            steps.run(model.step, read, [model.path], partial(_train, model, force), object)
             sizes.words[model.path] = read_manifest(model.path).get("vocabulary")
         return sizes
 

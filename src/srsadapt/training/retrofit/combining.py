@@ -1,23 +1,23 @@
 """The order of the stages, for whichever models are given: English ones, the target language's, or both."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from srsadapt.errors import InputError
 from srsadapt.languages import Language
-from srsadapt.spelling.model import SpellingModel
 from srsadapt.terminology.listed import ENGLISH
 from srsadapt.training.retrofit.cognates import cognate_space
 from srsadapt.training.retrofit.joining import joined, turned_into
+from srsadapt.training.retrofit.sources import Sources
 from srsadapt.training.retrofit.teacher import Teacher
 from srsadapt.training.retrofit.word_space import WordSpace
 
 # Of the words beyond these, a model's rarest, only those that a terminology uses are moved.
 _MOST_MOVED_WORDS = 200_000
-# The target language's model has not been taught, and mostly had less text, so it has the smaller share.
+# The target language's model is not taught the meanings, and mostly had less text, so it has the smaller share.
 _TARGET_SHARE = 0.3
 
 
@@ -27,13 +27,11 @@ class GivenModel(NamedTuple):
     space: WordSpace
 
 
-def retrofitted(
-    models: Sequence[GivenModel], teacher: Teacher, lang: Language, spelling: Callable[[], SpellingModel]
-) -> WordSpace:
+def retrofitted(models: Sequence[GivenModel], teacher: Teacher, sources: Sources) -> WordSpace:
     english_uses, target_uses = teacher.word_uses()
     english_models, target_models = [], []
     for model in models:
-        if _is_english(model, lang, english_uses, target_uses):
+        if _is_english(model, sources.lang, english_uses, target_uses):
             english_models.append(model)
         else:
             target_models.append(model)
@@ -47,7 +45,7 @@ def retrofitted(
 
     space = english = teacher.teach_english(space)
     if target_uses:
-        space = teacher.carry(english.followed_by(cognate_space(english, spelling())), english)
+        space = teacher.carry(english.followed_by(cognate_space(english, sources)), english)
     if target_models:
         target = turned_into(space, _as_one(target_models), target_uses, target_models[0].name)
         space = teacher.carry(_with_target_model(space, target, target_uses), english)

@@ -1,17 +1,16 @@
 """What the terminologies and the dictionary know, as pairs of texts that belong together."""
 
-import heapq
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from srsadapt import progress
 from srsadapt.languages import Language
 from srsadapt.terminology import ListedConcept
-from srsadapt.terminology.dictionary import Dictionary
+from srsadapt.terminology.dictionary import Sense
 from srsadapt.terminology.listed import ENGLISH, UNTAGGED
+from srsadapt.training.retrofit.sources import Sources
 
 _MOST_SYNONYM_PAIRS = 12  # of one concept in one epoch
 _MOST_SHARING_AN_ID = 6  # a cross-reference that more concepts have names their class, and not any one of them
@@ -41,7 +40,6 @@ class Knowledge:
     is_target: list[bool] = field(default_factory=list)  # by text: whether it is in the target language, or English
     pairings: dict[Relation, list[Pairing]] = field(default_factory=lambda: defaultdict(list))
     definitions: set[int] = field(default_factory=set)  # the texts that are no names
-    sources: list[str] = field(default_factory=list)
 
     def add_texts(self, texts: Iterable[str], *, is_target: bool = False) -> range:
         start = len(self.texts)
@@ -61,6 +59,9 @@ class Knowledge:
         """The pairings of these relations, each as often as an epoch is to have it."""
         return [pairing for relation, count in times.items() for pairing in self.pairings[relation] * count]
 
+    def counts(self) -> dict[str, int]:
+        return {str(relation): len(self.pairings[relation]) for relation in Relation if self.pairings[relation]}
+
     def taught_names(self) -> list[str]:
         """The names that are in some pairing."""
         runs = {run for pairings in self.pairings.values() for left, right, _ in pairings for run in (left, right)}
@@ -73,27 +74,15 @@ class _Names(NamedTuple):
     target: range
 
 
-def richest_concepts(concepts: Iterable[ListedConcept], lang: Language, most: int) -> list[ListedConcept]:
-    """All the concepts or, if there are too many, those with the most to teach. Only those are held in memory."""
-
-    def richness(numbered: tuple[int, ListedConcept]) -> tuple[bool, bool, int]:
-        _, concept = numbered
-        return lang.tag in concept.names, bool(concept.definition), sum(map(len, concept.names.values()))
-
-    kept = heapq.nlargest(most + 1, enumerate(progress.track(concepts, "Reading concepts")), key=richness)
-    if len(kept) > most:
-        progress.log.warning(
-            f"There are over {most:,} concepts, so only the {most:,} with the most to teach are used. "
-            "Raise --max-concepts for more."
-        )
-    return [concept for _, concept in sorted(kept[:most], key=lambda numbered: numbered[0])]
+def knowledge_of(sources: Sources) -> Knowledge:
+    knowledge = Knowledge()
+    _add_concepts(knowledge, sources.concepts, sources.lang)
+    _add_dictionary(knowledge, sources.senses)
+    return knowledge
 
 
-def add_concepts(
-    knowledge: Knowledge, concepts: Sequence[ListedConcept], lang: Language, is_allowed: Callable[[str], bool]
-) -> None:
-    knowledge.sources += dict.fromkeys(concept.source for concept in concepts)
-    names = [_add_concept(knowledge, concept, number, lang, is_allowed) for number, concept in enumerate(concepts)]
+def _add_concepts(knowledge: Knowledge, concepts: Sequence[ListedConcept], lang: Language) -> None:
+    names = [_add_concept(knowledge, concept, number, lang) for number, concept in enumerate(concepts)]
 
     number_of = {(concept.source, concept.id): number for number, concept in enumerate(concepts)}
     for number, concept in enumerate(concepts):
@@ -118,17 +107,15 @@ def _is_brand(concept: ListedConcept) -> bool:
     return any(name in concept.brands for name in concept.names.get(ENGLISH, ())[:1]) and bool(concept.parents)
 
 
-def _add_concept(
-    knowledge: Knowledge, concept: ListedConcept, number: int, lang: Language, is_allowed: Callable[[str], bool]
-) -> _Names:
-    english = knowledge.add_texts(filter(is_allowed, concept.names.get(ENGLISH, ())))
-    untagged = knowledge.add_texts(filter(is_allowed, concept.names.get(UNTAGGED, ())))
+def _add_concept(knowledge: Knowledge, concept: ListedConcept, number: int, lang: Language) -> _Names:
+    english = knowledge.add_texts(concept.names.get(ENGLISH, ()))
+    untagged = knowledge.add_texts(concept.names.get(UNTAGGED, ()))
     if ENGLISH not in concept.names:  # a code list, whose names are all that there is
         english, untagged = untagged, range(0)
-    brands = knowledge.add_texts(filter(is_allowed, concept.brands))
+    brands = knowledge.add_texts(concept.brands)
     target = range(0)
     if lang.code != ENGLISH:
-        target = knowledge.add_texts(filter(is_allowed, concept.names.get(lang.tag, ())), is_target=True)
+        target = knowledge.add_texts(concept.names.get(lang.tag, ()), is_target=True)
 
     for names in (english, target):
         for _ in range(min(len(names) - 1, _MOST_SYNONYM_PAIRS)):
@@ -163,11 +150,11 @@ def _cross_references(concepts: Sequence[ListedConcept]) -> list[tuple[int, int]
     return sorted(same)
 
 
-def add_dictionary(knowledge: Knowledge, dictionary: Dictionary, is_allowed: Callable[[str], bool]) -> None:
-    knowledge.sources.append(dictionary.label)
-    for number, (_, senses) in enumerate(dictionary.articles(), 1):
-        if is_allowed(senses[0].headword):
-            english = knowledge.add_texts([senses[0].headword])
-            translations = (text for sense in senses for text in sense.translations)
-            target = knowledge.add_texts(filter(is_allowed, translations), is_target=True)
+def _add_dictionary(knowledge: Knowledge, senses: Iterable[Sense]) -> None:
+    translations = defaultdict(list)
+    for sense in senses:
+        translations[sense.headword] += sense.translations
+    for number, (headword, texts) in enumerate(translations.items(), 1):
+        if texts:
+            english, target = knowledge.add_texts([headword]), knowledge.add_texts(texts, is_target=True)
             knowledge.pair_each(Relation.DICTIONARY, target, english, -number)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from srsadapt import progress
 from srsadapt.compiling import compiled
 from srsadapt.languages import Language
-from srsadapt.training.trained import NgramRows
+from srsadapt.training.retrofit.word_space import WordSpace
 from srsadapt.vectors.ngrams import ngram_buckets
 
 _SYLLABIC_SCRIPTS = ("Hans", "Hant", "Jpan", "Kore")
@@ -38,6 +39,12 @@ class NgramScheme(NamedTuple):
             return cls(1, 5, buckets)
         return cls(3, 6, buckets)
 
+    def narrowed(self, shortest: int, longest: int) -> "NgramScheme":
+        """Fewer lengths learn as well, in a third of the time. Those of a syllabic script are all needed."""
+        if self.shortest == 1:
+            return self
+        return NgramScheme(shortest, longest, self.buckets)
+
     def of(self, words: Sequence[str]) -> WordNgrams:
         encoded = [word.encode(errors="surrogateescape") for word in words]
         owners, buckets = ngram_buckets(encoded, self.shortest, self.longest, self.buckets)
@@ -46,25 +53,25 @@ class NgramScheme(NamedTuple):
 
 class NgramTable(NamedTuple):
     scheme: NgramScheme
-    rows: np.ndarray  # one a bucket
+    rows: np.ndarray  # one for each bucket that some word has, and last a row of zeros
+    row_of_bucket: np.ndarray  # -1 for the other buckets
 
     @classmethod
-    def fit(
-        cls, scheme: NgramScheme, words: Sequence[str], vectors: np.ndarray, rng: np.random.Generator
-    ) -> "NgramTable":
-        ngrams = scheme.of(words)
-        rows = np.zeros((scheme.buckets, vectors.shape[1]), np.float32)
-        for done in range(_PASSES):
+    def fit(cls, scheme: NgramScheme, space: WordSpace, rng: np.random.Generator) -> "NgramTable":
+        ngrams, vectors = scheme.of(space.words), space.vectors()
+        used = np.flatnonzero(np.bincount(ngrams.buckets))
+        row_of_bucket = np.full(scheme.buckets, -1)
+        row_of_bucket[used] = np.arange(len(used))
+        ngram_rows = row_of_bucket[ngrams.buckets]
+        rows = np.zeros((len(used) + 1, vectors.shape[1]), np.float32)
+        for done in progress.track(range(_PASSES), "Fitting n-grams", _PASSES):
             rate = _FIRST_RATE * (1 - done / _PASSES)
-            _fit_words(rng.permutation(len(words)), ngrams.first, ngrams.buckets, vectors, rows, rate)
-        return cls(scheme, rows)
-
-    def stored(self) -> NgramRows:
-        return NgramRows(self.rows, row_of_bucket=np.arange(len(self.rows)))
+            _fit_words(rng.permutation(len(vectors)), ngrams.first, ngram_rows, vectors, rows, rate)
+        return cls(scheme, rows, row_of_bucket)
 
     def build(self, words: Sequence[str]) -> np.ndarray:
-        ngrams = self.scheme.of(words)
-        return np.asarray(mean_rows(np.arange(len(words)), ngrams.first, ngrams.buckets, self.rows))
+        first, buckets = self.scheme.of(words)
+        return np.asarray(mean_rows(np.arange(len(words)), first, self.row_of_bucket[buckets], self.rows))
 
 
 @compiled(fastmath=True)

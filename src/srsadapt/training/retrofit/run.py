@@ -1,14 +1,12 @@
 """`retrofit`: from word models and terminologies to a model that knows both."""
 
-import os
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Unpack
 
 import msgspec
-import numpy as np
 
 from srsadapt import files
 from srsadapt.errors import InputError
@@ -18,18 +16,20 @@ from srsadapt.records import Record
 from srsadapt.settings import checked, without_none
 from srsadapt.terminology import ConceptSource
 from srsadapt.terminology.listed import ENGLISH
+from srsadapt.terminology.listing import specs_and_objects
 from srsadapt.text import Tokenizer
 from srsadapt.training.model_file import claim_model, creating_model
 from srsadapt.training.retrofit.combining import GivenModel, retrofitted
 from srsadapt.training.retrofit.export import claim_export, require_spaced, write_export
-from srsadapt.training.retrofit.knowledge import Knowledge
+from srsadapt.training.retrofit.knowledge import Knowledge, knowledge_of
 from srsadapt.training.retrofit.ngram_table import NgramScheme
 from srsadapt.training.retrofit.settings import RetrofitKeywords, RetrofitSettings
-from srsadapt.training.retrofit.sources import Sources
+from srsadapt.training.retrofit.sources import read_sources
+from srsadapt.training.retrofit.storing import as_stored
 from srsadapt.training.retrofit.teacher import Teacher
-from srsadapt.training.retrofit.word_space import WordSpace, read_space
+from srsadapt.training.retrofit.word_space import read_space
 from srsadapt.training.settings import Algorithm, ModelFormat, VectorSettings
-from srsadapt.training.trained import TrainedVectors, require_memory
+from srsadapt.training.trained import require_memory
 from srsadapt.training.writing import format_of, require_disk, write_model
 from srsadapt.vectors import Model, Models, load_models
 from srsadapt.vectors.taught import Taught
@@ -100,55 +100,57 @@ def retrofit(
     given = load_models(models)
     target = _target_language(lang, given)
     tested = listed_sources(leave_out)
-    sources = Sources(_listed(terminologies), target, chosen.max_concepts, hold_out, load_all(tested))
-    inputs = [*(model.spec for model in given), *sources.specs, *(spec for spec in tested if isinstance(spec, str))]
+    tested_sets = load_all(tested)
+    specs, _ = specs_and_objects(terminologies)
+    pair_files = [spec for spec in tested if isinstance(spec, str | Path)]
+    inputs = [*(model.spec for model in given), *specs, *pair_files]
     claim_model(path, inputs, force)
     if folder:
         claim_export(folder, inputs, force)
 
-    knowledge = sources.knowledge()
-    _check_target_names(knowledge, target, is_exported=folder is not None)
-    tokenizer = Tokenizer(lang=None if target.code == ENGLISH else target.tag)
-    spaces = [GivenModel(model.name, model.lang, read_space(model, Tokenizer(lang=model.lang))) for model in given]
-    scheme = NgramScheme.for_language(target, chosen.buckets)
-    header = _header(scheme, dim=max(model.dim for model in given))
-    rows = sum(len(model.space.words) for model in spaces)
-    require_memory(3 * rows + 2 * scheme.buckets, header)
-    require_disk(path, rows, header, format)
+    sources = read_sources(terminologies, target, chosen.max_concepts)
+    if tested_sets:
+        sources = sources.without_concepts_of(tested_sets)
+    if hold_out:
+        sources = sources.without_held_out()
+    knowledge = knowledge_of(sources)
+    _check_knowledge(knowledge, target, is_exported=folder is not None)
 
-    teacher = Teacher(knowledge, tokenizer, scheme, chosen)
-    space = retrofitted(spaces, teacher, target, sources.spelling)
-    taught = Taught.of(knowledge.sources, knowledge.taught_names(), held_out=hold_out)
+    spaces = [GivenModel(model.name, model.lang, read_space(model, Tokenizer(lang=model.lang))) for model in given]
+    largest = _header(target, chosen, dim=max(model.dim for model in given))
+    rows = sum(len(model.space.words) for model in spaces)
+    require_memory(3 * rows + 2 * chosen.buckets, largest, advice="Lower --buckets, or give a smaller model.")
+    require_disk(path, rows, largest, format)
+
+    tokenizer = Tokenizer(lang=None if target.code == ENGLISH else target.tag)
+    space = retrofitted(spaces, Teacher(knowledge, tokenizer, target, chosen), sources)
+    taught = Taught.of(sources.labels, knowledge.taught_names(), held_out=hold_out)
     for model in given:
         if model.taught:
             taught = taught.after(model.taught)
 
-    pairs = {str(relation): len(pairings) for relation, pairings in knowledge.pairings.items() if pairings}
+    pairs = knowledge.counts()
     manifest = {
         "retrofitted": [{"model": model.name, "digest": model.digest} for model in given],
         "vocabulary": len(space.words),
         "tokenizer": asdict(tokenizer),
         "settings": msgspec.to_builtins(chosen),
         "pairs": pairs,
-        "left_out": [pair_set.name for pair_set in sources.leave_out],
+        "left_out": [pair_set.name for pair_set in tested_sets],
         "taught": taught.stored(),
     }
-    dim = space.directions.shape[1]
-    stored = _as_stored(space, teacher, format)
+    header = _header(target, chosen, dim=space.directions.shape[1])
+    # fastText sorts its words by count, and few formats store any. These only keep the order.
+    counts = {word: len(space.words) - row for row, word in enumerate(space.words)}
+    stored = as_stored(space, header, format, counts)
     with creating_model(path, manifest) as file:
-        write_model(stored, _header(scheme, dim), format, file)
+        write_model(stored, header, format, file)
     if folder:
         write_export(folder, space, tokenizer, taught)
     seconds = time.monotonic() - started
     return Retrofitting(
-        path, format, folder, target.tag, len(space.words), dim, knowledge.sources, pairs, seconds, chosen
+        path, format, folder, target.tag, len(space.words), header.dim, sources.labels, pairs, seconds, chosen
     )
-
-
-def _listed(terminologies: ConceptSource | Sequence[ConceptSource]) -> list[ConceptSource]:
-    if isinstance(terminologies, str | os.PathLike | Mapping) or not isinstance(terminologies, Sequence):
-        return [terminologies]
-    return list(terminologies)
 
 
 def _target_language(lang: str | None, models: Sequence[Model]) -> Language:
@@ -158,7 +160,12 @@ def _target_language(lang: str | None, models: Sequence[Model]) -> Language:
     return next((other for other in others if other.code != ENGLISH), language(ENGLISH))
 
 
-def _check_target_names(knowledge: Knowledge, lang: Language, *, is_exported: bool) -> None:
+def _check_knowledge(knowledge: Knowledge, lang: Language, *, is_exported: bool) -> None:
+    if not knowledge.counts():
+        raise InputError(
+            "There is nothing to teach: no concept has a second name, a definition, a parent or a brand. "
+            "Give another --terminology, such as open, or the --lang of its names."
+        )
     if lang.code == ENGLISH:
         return
     names = [text for text, is_target in zip(knowledge.texts, knowledge.is_target, strict=True) if is_target]
@@ -171,8 +178,9 @@ def _check_target_names(knowledge: Knowledge, lang: Language, *, is_exported: bo
         require_spaced(names)
 
 
-def _header(scheme: NgramScheme, dim: int) -> VectorSettings:
+def _header(lang: Language, settings: RetrofitSettings, dim: int) -> VectorSettings:
     """What a fastText file says of itself."""
+    scheme = NgramScheme.for_language(lang, settings.buckets)
     return VectorSettings(
         algorithm=Algorithm.FASTTEXT,
         dim=dim,
@@ -180,16 +188,5 @@ def _header(scheme: NgramScheme, dim: int) -> VectorSettings:
         min_n=scheme.shortest,
         max_n=scheme.longest,
         buckets=scheme.buckets,
-    )
-
-
-def _as_stored(space: WordSpace, teacher: Teacher, format: ModelFormat) -> TrainedVectors:
-    """fastText's format wants counts and output vectors, and there are none. These counts only keep the order."""
-    vectors = space.vectors()
-    return TrainedVectors(
-        space.words,
-        counts=np.arange(len(space.words), 0, -1),
-        vectors=vectors,
-        contexts=np.broadcast_to(np.float32(0), vectors.shape),
-        ngrams=teacher.fit_ngrams(space).stored() if format is ModelFormat.FASTTEXT else None,
+        seed=settings.seed,
     )

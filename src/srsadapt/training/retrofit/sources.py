@@ -1,76 +1,89 @@
-"""From what the user names after --terminology to knowledge, without whatever a test is to be made of."""
+"""The concepts and dictionary entries to teach, without whatever a test is to be made of."""
 
-import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+import heapq
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from srsadapt import progress
-from srsadapt.errors import InputError
 from srsadapt.languages import Language
 from srsadapt.pairs import PairSet
-from srsadapt.spelling import learn
-from srsadapt.spelling.model import SpellingModel
 from srsadapt.terminology import ConceptSource, ListedConcept, is_held_out, list_concepts, open_terminologies
-from srsadapt.terminology.dictionary import Dictionary
+from srsadapt.terminology.dictionary import Dictionary, Sense
 from srsadapt.terminology.listed import ENGLISH
-from srsadapt.training.retrofit.knowledge import Knowledge, add_concepts, add_dictionary, richest_concepts
+from srsadapt.terminology.listing import specs_and_objects
+from srsadapt.text import match_key
 from srsadapt.vectors.taught import name_key
 
 
 @dataclass(frozen=True)
 class Sources:
-    terminologies: Sequence[ConceptSource]
+    """All that is learnt is learnt from these, so a name that is taken out here is taught in no way."""
+
     lang: Language
-    max_concepts: int
-    hold_out: bool = False
-    leave_out: Sequence[PairSet] = field(default_factory=list)
+    labels: list[str]
+    concepts: list[ListedConcept]
+    senses: list[Sense]
 
-    @property
-    def specs(self) -> list[str]:
-        """The terminologies that are names or paths."""
-        return [os.fspath(source) for source in self.terminologies if isinstance(source, str | os.PathLike)]
+    def without_held_out(self) -> "Sources":
+        return self._without_names(is_held_out)
 
-    def knowledge(self) -> Knowledge:
-        concepts = richest_concepts(list_concepts(self.terminologies, [self.lang]), self.lang, self.max_concepts)
-        concepts, banned = _without_tested(concepts, self.leave_out)
+    def without_concepts_of(self, sets: Iterable[PairSet]) -> "Sources":
+        """Without the concepts that have a term's name or CUI. Their names are taken from all other concepts too."""
+        sides = [side for pairs in sets for side in pairs.sides]
+        terms = {name_key(text) for side in sides for text in (side.text, side.english) if text}
+        ids = {side.cui for side in sides if side.cui}
 
-        def is_allowed(name: str) -> bool:
-            if self.hold_out and is_held_out(name):
-                return False
-            return not (banned and name_key(name) in banned)
+        def has_id(concept: ListedConcept) -> bool:
+            return concept.id in ids or not ids.isdisjoint(concept.other_ids)
 
-        knowledge = Knowledge()
-        add_concepts(knowledge, concepts, self.lang, is_allowed)
-        if self.lang.code != ENGLISH:
-            for terminology in open_terminologies(self.specs, self.lang):
-                if isinstance(terminology, Dictionary):
-                    add_dictionary(knowledge, terminology, is_allowed)
-        if not any(knowledge.pairings.values()):
-            raise InputError(
-                "There is nothing to teach: no concept has a second name, a definition, a parent or a brand. "
-                "Give another --terminology, such as open, or the --lang of its names."
-            )
-        return knowledge
+        named = [c for c in self.concepts if has_id(c) or not terms.isdisjoint(map(name_key, c.all_names()))]
+        # Another source may have the same concept under other names.
+        ids.update(identifier for concept in named for identifier in (concept.id, *concept.other_ids))
+        left_out = list(filter(has_id, self.concepts))
+        progress.log.info(f"{len(left_out):,} of {len(self.concepts):,} concepts are left out.")
+        banned = terms | {name_key(name) for concept in left_out for name in concept.all_names()}
+        kept = replace(self, concepts=[concept for concept in self.concepts if not has_id(concept)])
+        return kept._without_names(lambda name: name_key(name) in banned)
 
-    def spelling(self) -> SpellingModel:
-        return learn(open_terminologies(self.specs, self.lang), self.lang).spelling
+    def _without_names(self, is_banned: Callable[[str], bool]) -> "Sources":
+        def allowed(names: list[str]) -> list[str]:
+            return [name for name in names if not is_banned(name)]
+
+        concepts = []
+        for concept in self.concepts:
+            names = {tag: allowed(texts) for tag, texts in concept.names.items()}
+            concepts.append(replace(concept, names=names, brands=allowed(concept.brands)))
+        senses = [sense for sense in self.senses if not is_banned(sense.headword)]
+        senses = [sense._replace(translations=allowed(sense.translations)) for sense in senses]
+        return replace(self, concepts=concepts, senses=senses)
 
 
-def _without_tested(concepts: list[ListedConcept], sets: Iterable[PairSet]) -> tuple[list[ListedConcept], set[str]]:
-    """The concepts that no term of the sets names, and the keys of the names that no other may teach either."""
-    sides = [side for pairs in sets for side in pairs.sides]
-    if not sides:
-        return concepts, set()
-    terms = {name_key(text) for side in sides for text in (side.text, side.english) if text}
-    ids = {side.cui for side in sides if side.cui}
+def read_sources(terminologies: ConceptSource | Sequence[ConceptSource], lang: Language, max_concepts: int) -> Sources:
+    concepts = _richest(list_concepts(terminologies, [lang]), lang, max_concepts)
+    labels = list(dict.fromkeys(concept.source or "concepts given in Python" for concept in concepts))
+    senses: list[Sense] = []
+    if lang.code != ENGLISH:
+        specs, _ = specs_and_objects(terminologies)
+        for terminology in open_terminologies(specs, lang):
+            if isinstance(terminology, Dictionary):
+                labels.append(terminology.label)
+                # A cross-reference has its target's senses, which must not count twice.
+                for key, article in terminology.articles():
+                    senses += [sense for sense in article if match_key(sense.headword) == key]
+    return Sources(lang, labels, concepts, senses)
 
-    def has_id(concept: ListedConcept) -> bool:
-        return concept.id in ids or not ids.isdisjoint(concept.other_ids)
 
-    named = [c for c in concepts if has_id(c) or not terms.isdisjoint(map(name_key, c.all_names()))]
-    # Another source may have the same concept under other names.
-    ids.update(identifier for concept in named for identifier in (concept.id, *concept.other_ids))
-    left_out = list(filter(has_id, concepts))
-    progress.log.info(f"{len(left_out):,} of {len(concepts):,} concepts are left out.")
-    banned = terms | {name_key(name) for concept in left_out for name in concept.all_names()}
-    return [concept for concept in concepts if not has_id(concept)], banned
+def _richest(concepts: Iterable[ListedConcept], lang: Language, most: int) -> list[ListedConcept]:
+    """All the concepts or, if there are too many, those with the most to teach. Only those are held in memory."""
+
+    def richness(numbered: tuple[int, ListedConcept]) -> tuple[bool, bool, int]:
+        _, concept = numbered
+        return lang.tag in concept.names, bool(concept.definition), len(concept.all_names())
+
+    kept = heapq.nlargest(most + 1, enumerate(progress.track(concepts, "Reading concepts")), key=richness)
+    if len(kept) > most:
+        progress.log.warning(
+            f"There are over {most:,} concepts, so only the {most:,} with the most to teach are used. "
+            "For more, raise --max-concepts of `retrofit`."
+        )
+    return [concept for _, concept in sorted(kept[:most], key=lambda numbered: numbered[0])]

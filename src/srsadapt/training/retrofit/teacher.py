@@ -7,7 +7,8 @@ from itertools import chain
 
 import numpy as np
 
-from srsadapt import progress
+from srsadapt.languages import Language, language
+from srsadapt.terminology.listed import ENGLISH
 from srsadapt.text import Tokenizer
 from srsadapt.training.retrofit.contrastive import LearningWords, Loss, Rates
 from srsadapt.training.retrofit.epochs import batches, word_counts
@@ -16,10 +17,11 @@ from srsadapt.training.retrofit.ngram_table import NgramScheme, NgramTable
 from srsadapt.training.retrofit.settings import RetrofitSettings
 from srsadapt.training.retrofit.word_space import WordSpace
 
-# For each stage: how often an epoch has each pairing, the loss, and the rates.
+# For each stage: how often an epoch has each pairing, the loss, the rates, and the lengths of the n-grams.
 _MEANINGS = {Relation.SYNONYM: 1, Relation.DEFINITION: 3, Relation.PARENT: 1}
 _MEANING_LOSS = Loss(scale=5, pull=0)
 _MEANING_RATES = Rates(word=0.2, ngram=0.1, weight=0.1)
+_MEANING_NGRAMS = (5, 5)
 
 _OTHER_NAMES = {Relation.BRAND: 3, Relation.UNTAGGED: 1}
 _OTHER_NAME_LOSS = Loss(scale=10, pull=1)
@@ -28,6 +30,7 @@ _OTHER_NAME_RATES = Rates(word=1.0, ngram=0, weight=0.1)
 _TRANSLATIONS = {Relation.TRANSLATION: 1, Relation.DICTIONARY: 1}
 _TRANSLATION_LOSS = Loss(scale=10, pull=1)
 _TRANSLATION_RATES = Rates(word=0.2, ngram=0.1, weight=0.2)
+_TRANSLATION_NGRAMS = (4, 5)
 
 _RARE_RANK = 100_000  # a word of this rank is half as free to move as one that the model lacks
 _MOSTLY_ENGLISH = 10  # times as common in the English texts as in the others
@@ -36,11 +39,10 @@ _MOSTLY_ENGLISH = 10  # times as common in the English texts as in the others
 class Teacher:
     """Teaches one body of knowledge. `tokenizer` cuts the target language's texts."""
 
-    def __init__(
-        self, knowledge: Knowledge, tokenizer: Tokenizer, scheme: NgramScheme, settings: RetrofitSettings
-    ) -> None:
+    def __init__(self, knowledge: Knowledge, tokenizer: Tokenizer, lang: Language, settings: RetrofitSettings) -> None:
         self._knowledge = knowledge
-        self._scheme = scheme
+        self._english_scheme = NgramScheme.for_language(language(ENGLISH), settings.buckets)
+        self._target_scheme = NgramScheme.for_language(lang, settings.buckets)
         self._settings = settings
         self._rng = np.random.default_rng(settings.seed)
         english_tokenizer = replace(tokenizer, lang=None)
@@ -56,11 +58,11 @@ class Teacher:
 
     def teach_english(self, space: WordSpace) -> WordSpace:
         """Teach an English model all that is known in English."""
-        return self._teach(space, self._english, _MEANINGS)
+        return self._teach(space, self._english, _MEANINGS, self._english_scheme)
 
     def teach_target(self, space: WordSpace) -> WordSpace:
         """Teach a model of the target language. The English texts link its names, though it lacks their words."""
-        return self._teach(space, self._both, _MEANINGS | {Relation.TRANSLATION: 1})
+        return self._teach(space, self._both, _MEANINGS | {Relation.TRANSLATION: 1}, self._target_scheme)
 
     def carry(self, space: WordSpace, english: WordSpace) -> WordSpace:
         """Move the target language's words until its texts lie where `english` has their translations."""
@@ -68,9 +70,10 @@ class Teacher:
         if not pairings:
             return space
         words = list(dict.fromkeys(chain.from_iterable(self._target)))
-        space = self.with_words(space, words)
+        space = self._with_words(space, words, self._target_scheme)
         start = space.part(space.rows(words))
-        learning = LearningWords(start, self._scheme.of(words), _TRANSLATION_RATES)
+        ngrams = self._target_scheme.narrowed(*_TRANSLATION_NGRAMS).of(words)
+        learning = LearningWords(start, ngrams, _TRANSLATION_RATES)
         target_counts, english_counts = word_counts(self._target, start), word_counts(self._english, english)
         english_vectors = english.vectors()
         for batch in batches(pairings, self._settings.epochs, english, self._rng, "Learning translations"):
@@ -80,22 +83,21 @@ class Teacher:
             learning.descend(embedded, gradients)
         return space.replaced_by(learning.learnt().part(start.rows(self._not_mostly_english(words))))
 
-    def with_words(self, space: WordSpace, words: Iterable[str]) -> WordSpace:
+    def _with_words(self, space: WordSpace, words: Iterable[str], scheme: NgramScheme) -> WordSpace:
         """The space with those of the words that it lacks, each where its n-grams put it."""
         lacking = space.lacking(words)
         if not lacking:
             return space
-        return space.followed_by(WordSpace.of_unranked(lacking, self.fit_ngrams(space).build(lacking)))
+        vectors = NgramTable.fit(scheme, space, self._rng).build(lacking)
+        return space.followed_by(WordSpace.of_unranked(lacking, vectors))
 
-    def fit_ngrams(self, space: WordSpace) -> NgramTable:
-        with progress.task("Fitting n-grams"):
-            return NgramTable.fit(self._scheme, space.words, space.vectors(), self._rng)
-
-    def _teach(self, space: WordSpace, texts: Sequence[list[str]], meanings: Mapping[Relation, int]) -> WordSpace:
-        space = self.with_words(space, chain.from_iterable(texts))
+    def _teach(
+        self, space: WordSpace, texts: Sequence[list[str]], meanings: Mapping[Relation, int], scheme: NgramScheme
+    ) -> WordSpace:
+        space = self._with_words(space, chain.from_iterable(texts), scheme)
         rarity = 1 / (1 + _RARE_RANK / space.ranks)
 
-        learning = LearningWords(space, self._scheme.of(space.words), _MEANING_RATES)
+        learning = LearningWords(space, scheme.narrowed(*_MEANING_NGRAMS).of(space.words), _MEANING_RATES)
         learnt = self._learn(learning, self._usable(meanings, texts), texts, _MEANING_LOSS, "Learning meanings")
         # A common word was learnt from much text, which knows things that no terminology says.
         shares = (self._settings.strength + (1 - self._settings.strength) * rarity).astype(np.float32)
