@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-SCRIPTS = ("languages", "curation", "evaluation", "corpora", "training", "ner", "linking", "commands")
+SCRIPTS = ("languages", "curation", "evaluation", "corpora", "training", "retrofit", "ner", "linking", "commands")
 
 if __name__ == "__main__":
     failed = []

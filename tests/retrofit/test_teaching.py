@@ -151,3 +151,10 @@ def test_refusals_leave_no_model(model, options, why, tmp_path):
     with pytest.raises(InputError, match=why):
         retrofit(model, output=tmp_path / "out.bin", **given)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_word_of_one_repeated_letter_does_not_spoil_the_ngrams():
+    write_vec("en.vec", VECTORS | {"_" * 200: np.ones(DIM), "ta" * 30: -np.ones(DIM)})
+    retrofit("en.vec", write_codes(("en", NAMES), ("en", OTHERS)))
+    unseen = srsadapt.load_model("out.bin").embed(["_____", "tatata", *invented(500, seed=7)])
+    assert np.linalg.norm(unseen, axis=1).max() < 1

@@ -16,7 +16,7 @@ from srsadapt.training.retrofit.word_space import WordSpace
 from srsadapt.vectors.ngrams import ngram_buckets
 
 _SYLLABIC_SCRIPTS = ("Hans", "Hant", "Jpan", "Kore")
-_PASSES = 4
+_PASSES = 2
 _FIRST_RATE = 0.6  # the share of a word's error that one visit takes away
 
 
@@ -102,9 +102,15 @@ def _fit_words(
     order: np.ndarray, first: np.ndarray, buckets: np.ndarray, vectors: np.ndarray, rows: np.ndarray, rate: float
 ) -> None:
     """One pass of gradient descent on the squared error."""
+    repeats = np.zeros(len(rows), np.int64)
     for word in order:
         own = buckets[first[word] : first[word + 1]]
         error = -vectors[word]
         _add_mean(error, own, rows)
         for bucket in own:
-            add_scaled(rows[bucket], error, -rate)
+            repeats[bucket] += 1
+        # A row that a word has k times takes k steps, each counted k times. On "aaaaaaaa" that would diverge.
+        step = rate * len(own) / max(1, repeats[own].sum())
+        for bucket in own:
+            add_scaled(rows[bucket], error, -step)
+            repeats[bucket] = 0

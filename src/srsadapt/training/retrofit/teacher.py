@@ -27,12 +27,11 @@ _OTHER_NAMES = {Relation.BRAND: 3, Relation.UNTAGGED: 1}
 _OTHER_NAME_LOSS = Loss(scale=10, pull=1)
 _OTHER_NAME_RATES = Rates(word=1.0, ngram=0, weight=0.1)
 
-_TRANSLATIONS = {Relation.TRANSLATION: 1, Relation.DICTIONARY: 1}
+_TRANSLATIONS = {Relation.TRANSLATION: 2, Relation.DICTIONARY: 1}
 _TRANSLATION_LOSS = Loss(scale=10, pull=1)
 _TRANSLATION_RATES = Rates(word=0.2, ngram=0.1, weight=0.2)
 _TRANSLATION_NGRAMS = (4, 5)
 
-_RARE_RANK = 100_000  # a word of this rank is half as free to move as one that the model lacks
 _MOSTLY_ENGLISH = 10  # times as common in the English texts as in the others
 
 
@@ -95,7 +94,7 @@ class Teacher:
         self, space: WordSpace, texts: Sequence[list[str]], meanings: Mapping[Relation, int], scheme: NgramScheme
     ) -> WordSpace:
         space = self._with_words(space, chain.from_iterable(texts), scheme)
-        rarity = 1 / (1 + _RARE_RANK / space.ranks)
+        rarity = space.rarity()
 
         learning = LearningWords(space, scheme.narrowed(*_MEANING_NGRAMS).of(space.words), _MEANING_RATES)
         learnt = self._learn(learning, self._usable(meanings, texts), texts, _MEANING_LOSS, "Learning meanings")

@@ -14,6 +14,7 @@ from srsadapt.vectors import Model, unit
 # A word's weight is SIF's (Arora et al., 2017), for frequencies that follow Zipf's law. Few formats store the counts.
 _HALF_WEIGHT_RANK = 500
 _LEAST_WEIGHT = 0.02  # a shorter vector would lose its direction in a text file's six decimals
+_RARE_RANK = 100_000
 UNRANKED = np.inf
 
 
@@ -37,6 +38,11 @@ class WordSpace:
     def vectors(self) -> np.ndarray:
         """As they are stored. Other tools take the plain mean of a term's words, so a weight is a length."""
         return np.asarray(self.directions * self.weights[:, None])
+
+    def rarity(self) -> np.ndarray:
+        """From 0 for the commonest word to 1 for an unranked one. It is a half at a rare rank, or at the last."""
+        rare_rank = min(_RARE_RANK, np.isfinite(self.ranks).sum())
+        return np.asarray(1 / (1 + rare_rank / self.ranks))
 
     def part(self, rows: np.ndarray) -> "WordSpace":
         return WordSpace([self.words[row] for row in rows], self.directions[rows], self.weights[rows], self.ranks[rows])
