@@ -111,23 +111,12 @@ def large() -> None:
 
 
 def similarity() -> None:
-    """The first model's vocabulary is what a minimum count of 3 covers, so those are the pairs that the two share."""
-    corpora, models = (
-        sorted(DATA.glob("corpora/en-biomedical-*.xz")),
-        [SCRATCH / "plain.bin", SCRATCH / "with-synonyms.bin"],
-    )
-    extras = {"`--preset similarity`": [], "with `--terminology open`": ["--terminology", "open"]}
-    runs = [
-        srsadapt("train", *corpora, "-o", path, "--preset", "similarity", *extra)
-        for path, extra in zip(models, extras.values(), strict=True)
-    ]
-    names = ("umnsrs-sim", "umnsrs-rel", "mayosrs", "ehr-relb")
-    results = scores(*models, sets=names)
-    header("Model", "Time", "Pairs", *names)
-    for label, run, path in zip(extras, runs, models, strict=True):
-        own = [result for result in results if result["model"] == path.name]
-        for pairs, found in (("covered at count 3", own), ("all, with n-grams", [result["subword"] for result in own])):
-            row(label, f"{run.seconds:.0f} s", pairs, *(f"{s['spearman']:.3f} ({s['pairs_scored']})" for s in found))
+    path, names = SCRATCH / "similarity-en.bin", ("umnsrs-sim", "umnsrs-rel", "mayosrs", "ehr-relb")
+    run = srsadapt("train", *sorted(DATA.glob("corpora/en-biomedical-*.xz")), "-o", path, "--preset", "similarity")
+    results = scores(path, sets=names)
+    header("Time", "Pairs", *names)
+    for pairs, found in (("covered", results), ("all, with n-grams", [result["subword"] for result in results])):
+        row(f"{run.seconds:.0f} s", pairs, *(f"{s['spearman']:.3f} ({s['pairs_scored']})" for s in found))
 
 
 def arithmetic() -> None:

@@ -151,7 +151,7 @@ def _cross_references(concepts: Sequence[ListedConcept]) -> list[tuple[int, int]
 
 
 def _add_dictionary(knowledge: Knowledge, senses: Iterable[Sense]) -> None:
-    translations = defaultdict(list)
+    translations: dict[str, list[str]] = defaultdict(list)
     for sense in senses:
         translations[sense.headword] += sense.translations
     for number, (headword, texts) in enumerate(translations.items(), 1):
