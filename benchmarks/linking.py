@@ -26,17 +26,18 @@ ids, names = zip(*(line.rstrip("\\n").split("\\t") for line in open(sys.argv[1],
 mentions = open(sys.argv[2], encoding="utf-8").read().splitlines()
 """
 SCIKIT_LEARN = f"""{_START}
+import numpy
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.neighbors import NearestNeighbors
-tfidf = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 3), dtype="float32")
+tfidf = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 3), dtype=numpy.float32)
 search = NearestNeighbors(n_neighbors=5, metric="cosine", algorithm="brute").fit(tfidf.fit_transform(names[1:]))
 search.kneighbors(tfidf.transform(mentions))
 print(time.process_time())
 """
 OURS = """
-import sys, time, srsadapt
-srsadapt.link_terms([], sys.argv[1], inputs=sys.argv[2], vectors=sys.argv[3] or None)
-print(time.process_time())
+import atexit, runpy, time
+atexit.register(lambda: print(time.process_time()))
+runpy.run_module("srsadapt", run_name="__main__")
 """
 
 
@@ -135,10 +136,12 @@ def speed() -> None:
     peer = python("-c", SCIKIT_LEARN, names, mentions)
     header("10,000 mentions, a million names", "Processor time", "Ratio", "Memory")
     row("scikit-learn, character n-grams", f"{float(peer.output):.0f} s", "", f"{peer.megabytes:,.0f} MB")
-    for label, vectors in (("character n-grams", ""), (f"their sum with a model of {DIM} dimensions", model)):
-        ours = python("-c", OURS, names, mentions, vectors)
-        ratio = float(peer.output) / float(ours.output)
-        row(f"srsadapt, {label}", f"{float(ours.output):.0f} s", f"{ratio:.1f}x", f"{ours.megabytes:,.0f} MB")
+    command = ["link", "terms", mentions, "--terminology", names, "-o", SCRATCH / "links.tsv"]
+    for label, vectors in (("n-grams", []), (f"n-grams and a model of {DIM} dimensions", ["--vectors", model])):
+        ours = python("-c", OURS, *command, *vectors)
+        seconds = float(ours.output.split()[-1])
+        ratio = float(peer.output) / seconds
+        row(f"`link terms`, {label}", f"{seconds:.0f} s", f"{ratio:.1f}x", f"{ours.megabytes:,.0f} MB")
 
 
 if __name__ == "__main__":
