@@ -65,13 +65,19 @@ class LinkingScores:
     mrr_interval: tuple[float, float] | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class LinkingResult(LinkingScores):
-    """The scores of a model, of its sum with the n-grams, or of the n-grams alone."""
+@dataclass(frozen=True)
+class _Scored:
+    """A class of its own, so that these fields come before the scores in JSON and in a frame."""
 
     model: str
     similarity: Similarity
     reranked: bool  # as `link_terms` does it; else a concept ranks by its nearest name alone
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinkingResult(LinkingScores, _Scored):
+    """The scores of a model, of its sum with the n-grams, or of the n-grams alone."""
+
     unseen: LinkingScores  # on the mentions that are no training mention
 
 

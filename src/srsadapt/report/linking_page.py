@@ -21,7 +21,7 @@ _MEANINGS = {
         "find the mentions that have the words of a name."
     ),
     "Re-ranked": (
-        f"is how `link terms` works: the {RERANKED} nearest concepts are put in order by all of their names, by the "
+        f"is how srsadapt links terms: the {RERANKED} nearest concepts are put in order by all of their names, by the "
         "words that they share with the mention, and by how often they are used."
     ),
     "A 95% interval": "in square brackets is how far a figure could move with mentions of other concepts.",

@@ -41,7 +41,7 @@ def _score_cells(scores: LinkingScores) -> tuple[str, str, str]:
 
 
 def _what_was_searched(evaluation: LinkingEvaluation) -> str:
-    languages = " and ".join(language(tag).name for tag in evaluation.languages)
+    languages = " or ".join(language(tag).name for tag in evaluation.languages)
     note = f"Among {counted(evaluation.names, 'name')} of {counted(evaluation.concepts, 'concept')}"
     note += f" (in {languages}, or of no stated language)"
     if evaluation.training_mentions:
@@ -57,11 +57,13 @@ def _what_was_searched(evaluation: LinkingEvaluation) -> str:
 
 
 def _differences_table(evaluation: LinkingEvaluation) -> Table:
-    """Only the tests of the leader or the baseline, and the best model's with the others. `--json` has all."""
-    baselines = [result.model for result in evaluation.results if result.similarity is Similarity.NGRAMS]
-    shown = {evaluation.comparisons[0].model, *baselines}
-    models = {result.model for result in evaluation.results if result.similarity is Similarity.MODEL}
-    best_model = next((test.model for test in evaluation.comparisons if {test.model, test.other} <= models), None)
+    """Only the tests of a leader or the baseline, and the best model's with the others. `--json` has all."""
+    tests, results = evaluation.comparisons, evaluation.results
+    baselines = {result.model for result in results if result.similarity is Similarity.NGRAMS}
+    models = {result.model for result in results if result.similarity is Similarity.MODEL}
+    reranked = {result.model for result in results if result.reranked}
+    best_model = next((test.model for test in tests if {test.model, test.other} <= models), None)
+    shown = {tests[0].model, next(test.model for test in tests if test.model in reranked), *baselines}
     rows = [
         (
             test.model,
@@ -71,7 +73,7 @@ def _differences_table(evaluation: LinkingEvaluation) -> Table:
             p_figure(test.p_adjusted),
             "yes" if test.significant else "no",
         )
-        for test in evaluation.comparisons
+        for test in tests
         if test.model in shown or test.other in shown or (test.model == best_model and test.other in models)
     ]
     header = ("Higher", "Lower", "Difference", "95% interval", "p (Holm)", "Clear")
