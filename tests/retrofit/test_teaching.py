@@ -112,6 +112,15 @@ def test_a_model_of_the_language_alone_learns_its_synonyms():
     assert share_found("out.bin", russian[:40], russian[40:80]) > 0.9
 
 
+def test_a_list_in_the_language_alone_is_taught_beside_the_translations():
+    russian, local = invented(40, CYRILLIC), invented(40, CYRILLIC, seed=1)
+    own = write("own.csv", "code,name\n" + "".join(f"H{n},{local[n]}\nH{n},{russian[n]}\n" for n in range(40)))
+    retrofit(write_english(), [write_codes(("en", NAMES), ("ru", russian)), own], lang="ru")
+    assert share_found("out.bin", russian, NAMES) == 1 and share_found("out.bin", local, NAMES) > 0.9
+    with pytest.raises(InputError, match="No concept has a name in both"):
+        retrofit("en.vec", own, lang="ru")
+
+
 def test_umls_teaches_names_brands_and_translations():
     def atom(number, lang, text, source="MSH", kind="MH"):
         return f"C9{number:06}|{lang}|P|L1|PF|S1|Y|A1||||{source}|{kind}|X{number}|{text}|0|N||\n"

@@ -49,7 +49,7 @@ def retrofitted(models: Sequence[GivenModel], teacher: Teacher, sources: Sources
     if target_models:
         target = turned_into(space, _as_one(target_models), target_uses, target_models[0].name)
         space = teacher.carry(_with_target_model(space, target, target_uses), english)
-    return space.followed_by(whole)
+    return teacher.teach_untranslated(space).followed_by(whole)
 
 
 def _is_english(model: GivenModel, lang: Language, english_uses: Counter[str], target_uses: Counter[str]) -> bool:

@@ -40,6 +40,7 @@ class Knowledge:
     is_target: list[bool] = field(default_factory=list)  # by text: whether it is in the target language, or English
     pairings: dict[Relation, list[Pairing]] = field(default_factory=lambda: defaultdict(list))
     definitions: set[int] = field(default_factory=set)  # the texts that are no names
+    untranslated: set[range] = field(default_factory=set)  # the names of each concept that has no English one
 
     def add_texts(self, texts: Iterable[str], *, is_target: bool = False) -> range:
         start = len(self.texts)
@@ -108,26 +109,29 @@ def _is_brand(concept: ListedConcept) -> bool:
 
 
 def _add_concept(knowledge: Knowledge, concept: ListedConcept, number: int, lang: Language) -> _Names:
-    english = knowledge.add_texts(concept.names.get(ENGLISH, ()))
-    untagged = knowledge.add_texts(concept.names.get(UNTAGGED, ()))
-    if ENGLISH not in concept.names:  # a code list, whose names are all that there is
-        english, untagged = untagged, range(0)
+    names = concept.names
+    if list(names) == [UNTAGGED]:  # a plain code list, which `link` takes to be in the language too
+        names = {ENGLISH if lang.code == ENGLISH else lang.tag: names[UNTAGGED]}
+    english = knowledge.add_texts(names.get(ENGLISH, ()))
+    untagged = knowledge.add_texts(names.get(UNTAGGED, ()))
     brands = knowledge.add_texts(concept.brands)
     target = range(0)
     if lang.code != ENGLISH:
-        target = knowledge.add_texts(concept.names.get(lang.tag, ()), is_target=True)
+        target = knowledge.add_texts(names.get(lang.tag, ()), is_target=True)
+    if ENGLISH not in names:
+        knowledge.untranslated.add(target)
 
-    for names in (english, target):
-        for _ in range(min(len(names) - 1, _MOST_SYNONYM_PAIRS)):
-            knowledge.pair(Relation.SYNONYM, names, names, number)
-    knowledge.pair_each(Relation.UNTAGGED, untagged, english, number)
+    for run in (english, target):
+        for _ in range(min(len(run) - 1, _MOST_SYNONYM_PAIRS)):
+            knowledge.pair(Relation.SYNONYM, run, run, number)
+    knowledge.pair_each(Relation.UNTAGGED, untagged, english or target, number)
     if not _is_brand(concept):
         knowledge.pair_each(Relation.BRAND, brands, english, number)
     # A translation mostly follows the preferred name word for word, and so shows what each word means.
     knowledge.pair_each(Relation.TRANSLATION, target, english[:1], number)
     knowledge.pair_each(Relation.TRANSLATION, target, english[1:], number)
-    if concept.definition:
-        definition = knowledge.add_texts([concept.definition])
+    if concept.definition and (english or target):
+        definition = knowledge.add_texts([concept.definition], is_target=ENGLISH not in names)
         knowledge.definitions.update(definition)
         knowledge.pair(Relation.DEFINITION, english or target, definition, number)
     return _Names(english, target)

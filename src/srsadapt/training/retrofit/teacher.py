@@ -7,6 +7,7 @@ from itertools import chain
 
 import numpy as np
 
+from srsadapt.errors import InputError
 from srsadapt.languages import Language, language
 from srsadapt.terminology.listed import ENGLISH
 from srsadapt.text import Tokenizer
@@ -32,6 +33,7 @@ _TRANSLATION_LOSS = Loss(scale=10, pull=1)
 _TRANSLATION_RATES = Rates(word=0.2, ngram=0.1, weight=0.2)
 _TRANSLATION_NGRAMS = (4, 5)
 
+_NO_NGRAMS = NgramScheme(0, 0, 0)
 _MOSTLY_ENGLISH = 10  # times as common in the English texts as in the others
 
 
@@ -67,7 +69,10 @@ class Teacher:
         """Move the target language's words until its texts lie where `english` has their translations."""
         pairings = self._usable(_TRANSLATIONS, self._both)
         if not pairings:
-            return space
+            raise InputError(
+                "No concept has a name in both English and that language, so the English model cannot be carried into "
+                "it. Add a --terminology with translations: a glossary, UMLS, or open."
+            )
         words = list(dict.fromkeys(chain.from_iterable(self._target)))
         space = self._with_words(space, words, self._target_scheme)
         start = space.part(space.rows(words))
@@ -81,6 +86,18 @@ class Teacher:
             gradients, _ = batch.gradients(embedded.vectors, translations, _TRANSLATION_LOSS)
             learning.descend(embedded, gradients)
         return space.replaced_by(learning.learnt().part(start.rows(self._not_mostly_english(words))))
+
+    def teach_untranslated(self, space: WordSpace) -> WordSpace:
+        """After `carry`, teach the concepts that have no English name. A word that has a translation moves less."""
+        untranslated = self._knowledge.untranslated
+        pairings = [pairing for pairing in self._usable(_MEANINGS, self._target) if pairing.left in untranslated]
+        if not pairings:
+            return space
+        translated = {text for pairing in self._usable(_TRANSLATIONS, self._both) for text in pairing.left}
+        uses = word_counts([self._target[text] for text in translated], space).sum(axis=0)
+        mobility = space.rarity() / (1 + uses)
+        learning = LearningWords(space, _NO_NGRAMS.of(space.words), _MEANING_RATES, mobility)
+        return self._learn(learning, pairings, self._target, _MEANING_LOSS, "Learning untranslated names")
 
     def _with_words(self, space: WordSpace, words: Iterable[str], scheme: NgramScheme) -> WordSpace:
         """The space with those of the words that it lacks, each where its n-grams put it."""
@@ -103,8 +120,7 @@ class Teacher:
         learnt.directions = space.directions + shares[:, None] * (learnt.directions - space.directions)
 
         # A brand is to go to its ingredient, and not drag it away. So of two names, the less known one moves.
-        no_ngrams = NgramScheme(0, 0, 0).of(space.words)
-        learning = LearningWords(learnt, no_ngrams, _OTHER_NAME_RATES, mobility=rarity)
+        learning = LearningWords(learnt, _NO_NGRAMS.of(space.words), _OTHER_NAME_RATES, mobility=rarity)
         return self._learn(learning, self._usable(_OTHER_NAMES, texts), texts, _OTHER_NAME_LOSS, "Learning brands")
 
     def _learn(
