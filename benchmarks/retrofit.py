@@ -1,4 +1,4 @@
-"""`retrofit`: word pairs in English, in Spanish and in three further languages, and the time that it takes."""
+"""`retrofit`: word pairs in English, in Spanish and in two other scripts, and the time that it takes."""
 
 import csv
 import resource
@@ -59,10 +59,11 @@ def english() -> None:
 def spanish() -> None:
     header("Pearson", "Time", *SPANISH_SETS)
     row("The Spanish model", "", *scores(trained("es"), SPANISH_SETS, "pearson", "es"))
+    path, time = retrofitted("es", trained("es"), "--lang", "es")
+    row("The same, retrofitted", time, *scores(path, SPANISH_SETS, "pearson", "es"))
     runs = {
         "en-es": ("The English model, carried into Spanish", [trained("en")]),
-        "en+es": ("The two, joined", [trained("en"), trained("es")]),
-        "es": ("The Spanish model, retrofitted", [trained("es")]),
+        "en+es": ("The two models, joined", [trained("en"), trained("es")]),
     }
     for name, (label, models) in runs.items():
         path, time = retrofitted(name, *models, "--lang", "es")
@@ -88,7 +89,7 @@ def translated(name: str, lang: str) -> Path:
 
 def languages() -> None:
     header("Pearson", "Time", *ENGLISH_SETS[:3], "Held-out names linked", "By n-grams")
-    for lang in ("fr", "zh", "ru"):
+    for lang in ("zh", "ru"):
         path, time = retrofitted(f"en-{lang}", trained("en"), "--lang", lang, "--hold-out")
         sets = tuple(translated(name, lang) for name in ENGLISH_SETS[:3])
         linked = ["", ""]
