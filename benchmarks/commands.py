@@ -1,21 +1,23 @@
-"""Every command on a small input and on one ten times the usual size, and its Python function in a warm process."""
+"""Every command on a small input and on one ten times the usual size, and its Python function in a warm process.
+
+Name parts to run only those: `commands.py evaluation linking`.
+"""
 
 import lzma
 import random
 import shutil
+import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from evaluation import vocabulary, write_word2vec
-from harness import DATA, SCRATCH, header, made, row, run_chosen, srsadapt
+from evaluation import model_file, vocabulary
+from harness import DATA, SCRATCH, header, row, scaled, srsadapt
 
 import srsadapt as api
 from srsadapt.annotated.loading import load_corpus
 
-# Pairs, a model's rows, bytes of text, and annotated documents. The usual sizes are a tenth of the large ones.
-SIZES = {"small": (100, 20_000, 300_000, 20), "large": (12_000, 2_000_000, 60_000_000, 5_000)}
 Case = tuple[str, list[object], Callable[[], object]]
 
 
@@ -33,6 +35,8 @@ def curation(folder: Path, pairs: int) -> Iterator[Case]:
         f"--{name}={value}"
         for name, value in zip(("dataset", "translator", "terminology"), sources.values(), strict=True)
     ]
+    listing = [*lang, "--dataset", source, "-o", folder / "terms.csv"]
+    yield "terms", listing, partial(api.terms, "es", folder / "api-terms.csv", datasets=source, **own)
     yield "translate", [*lang, *options], partial(api.translate, "es", **sources, **own)
     yield "validate", lang, partial(api.validate, "es", **own)
     yield "status", lang, partial(api.status, "es", **own)
@@ -48,10 +52,14 @@ def curation(folder: Path, pairs: int) -> Iterator[Case]:
 
 
 def evaluation(folder: Path, rows: int) -> Iterator[Case]:
-    model = made(f"commands-{rows}.bin", partial(write_word2vec, rows, True))
+    model = model_file(rows, ".bin")
     words, drugs = vocabulary(rows), folder / "drugs.txt"
     drugs.write_text("\n".join(words[:20_000:20]))
     yield "benchmark", [model, "--lang=en"], partial(api.benchmark, model)
+    saved = [folder / "a.json", folder / "b.json"]
+    for path, name in zip(saved, "ab", strict=True):
+        path.write_text(srsadapt("benchmark", model, "--name", name, "--json").output)
+    yield "rank", [*saved], partial(api.rank, saved)
     yield "neighbors", [model, words[5]], partial(api.neighbors, model, words[5])
     yield "coherence", [model, "--drugs", drugs], partial(api.coherence, model, drugs)
     yield "outliers", [model, "--drugs", drugs], partial(api.outliers, model, drugs)
@@ -71,13 +79,37 @@ def training(folder: Path, size: int) -> Iterator[Case]:
     )
 
 
-def tagging(folder: Path, documents: int) -> Iterator[Case]:
-    abstracts, corpus, tagger, vectors = (
-        load_corpus("bc5cdr").all,
-        folder / "cdr.txt",
-        folder / "tagger",
-        folder / "a.bin",
+def small_model() -> Path:
+    path = SCRATCH / "commands-medquad.bin"
+    if not path.exists():
+        api.train(DATA / "corpora" / "en-biomedical-medquad.txt.xz", path, epochs=1)
+    return path
+
+
+def linking(folder: Path, concepts: int) -> Iterator[Case]:
+    """Invented concepts, each with two names of the model's words and a parent, and a mention for one in ten."""
+    model, chance = small_model(), random.Random(concepts)
+    words = [word for word in api.load_model(model).labels() if word.isalpha()]
+    names = [chance.sample(words, 4) for _ in range(concepts)]
+    ontology, terms, mentions = folder / "concepts.obo", folder / "terms.txt", folder / "mentions.tsv"
+    stanzas = (
+        f'[Term]\nid: X:{n}\nname: {a} {b}\nsynonym: "{b} {c} {d}" EXACT []\nis_a: X:{n // 10}\n\n'
+        for n, (a, b, c, d) in enumerate(names, 1)
     )
+    ontology.write_text("format-version: 1.2\n\n" + "".join(stanzas), "utf-8")
+    tested = {f"X:{n}": " ".join(names[n - 1][:3]) for n in range(1, concepts, 10)}
+    terms.write_text("\n".join(tested.values()), "utf-8")
+    mentions.write_text("mention\tid\n" + "".join(f"{text}\t{id}\n" for id, text in tested.items()), "utf-8")
+    sources = ["--vectors", model, "--terminology", ontology]
+    yield "link terms", ["--file", terms, *sources], partial(api.link_terms, [], ontology, vectors=model, inputs=terms)
+    yield "link evaluate", [mentions, *sources], partial(api.evaluate_linking, mentions, model, ontology)
+    one_epoch = partial(api.retrofit, model, folder / "b.vec", terminologies=ontology, epochs=1)
+    yield "retrofit", [model, "--terminology", ontology, "--epochs=1", "-o", folder / "a.vec"], one_epoch
+
+
+def tagging(folder: Path, documents: int) -> Iterator[Case]:
+    abstracts, corpus, tagger = load_corpus("bc5cdr").all, folder / "cdr.txt", folder / "tagger"
+    vectors = small_model()
     with corpus.open("w", encoding="utf-8") as file, (folder / "notes.txt").open("w", encoding="utf-8") as notes:
         for n in range(documents):
             each = abstracts[n % len(abstracts)]
@@ -91,23 +123,34 @@ def tagging(folder: Path, documents: int) -> Iterator[Case]:
     yield "ner tag", [tagger, folder / "notes.txt"], partial(api.tag, tagger, folder / "notes.txt")
 
 
-def every_command() -> None:
-    cells: dict[str, list[str]] = {}
-    for name, sizes in SIZES.items():
-        folder = SCRATCH / f"commands-{name}"
+# Each part's small and large input. The usual size is a tenth of the large one.
+SIZES = {
+    curation: (100, 12_000),  # pairs
+    evaluation: (20_000, 2_000_000),  # a model's rows
+    training: (300_000, 60_000_000),  # bytes of text
+    linking: (1_000, 300_000),  # concepts
+    tagging: (20, 5_000),  # annotated documents
+}
+
+
+def time_part(cases: Callable[[Path, int], Iterator[Case]], small: int, large: int) -> None:
+    times: dict[str, list[str]] = {}
+    memory = {}
+    for size in (small, scaled(large)):
+        folder = SCRATCH / f"commands-{cases.__name__}-{size}"
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
-        for cases, size in zip((curation, evaluation, training, tagging), sizes, strict=True):
-            for command, arguments, function in cases(folder, size):
-                run = srsadapt("--workspace", folder, *command.split(), *arguments)
-                start = time.perf_counter()
-                function()
-                cells.setdefault(command, []).extend((f"{run.seconds:.1f} s", f"{time.perf_counter() - start:.1f} s"))
-                cells[command] += [f"{run.megabytes:,.0f} MB"] * (name == "large")
-    header("Command", "Small", "In Python", "Large", "In Python", "Memory")
-    for command, times in cells.items():
-        row(f"`{command}`", *times)
+        for command, arguments, function in cases(folder, size):
+            run = srsadapt("--workspace", folder, *command.split(), *arguments)
+            start = time.perf_counter()
+            function()
+            times.setdefault(command, []).extend((f"{run.seconds:.1f} s", f"{time.perf_counter() - start:.1f} s"))
+            memory[command] = f"{run.megabytes:,.0f} MB"
+    for command, cells in times.items():
+        row(f"`{command}`", *cells, memory[command])
 
 
 if __name__ == "__main__":
-    run_chosen([every_command])
+    header("Command", "Small", "In Python", "Large", "In Python", "Memory")
+    for part in [part for part in SIZES if part.__name__ in sys.argv] or SIZES:
+        time_part(part, *SIZES[part])

@@ -8,9 +8,23 @@ from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from harness import DATA, SCRATCH, header, made, python, row, run_chosen, speed_header, speed_row, srsadapt
+from harness import (
+    DATA,
+    SCALE,
+    SCRATCH,
+    header,
+    made,
+    python,
+    row,
+    run_chosen,
+    scaled,
+    speed_header,
+    speed_row,
+    srsadapt,
+)
 
 OUTPUT = SCRATCH / "corpus.txt"
+RECORDS = scaled(30_000)
 # NLTK's trained tables are a download of their own, so this is the same splitter with none: it does no more work.
 PAPERS_STACK = """
 import langdetect
@@ -34,9 +48,14 @@ def write_baseline(path: Path) -> None:
     records = re.findall(rb"(?s)<PubmedArticle>.*?</PubmedArticle>", samples)
     with gzip.open(path, "wb", compresslevel=6) as file:
         file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<PubmedArticleSet>\n')
-        for pmid, record in enumerate(islice(cycle(records), 30_000), 1):
+        for pmid, record in enumerate(islice(cycle(records), RECORDS), 1):
             file.write(re.sub(rb">\d+</PMID>", b">%d</PMID>" % pmid, record, count=1) + b"\n")
         file.write(b"</PubmedArticleSet>\n")
+
+
+def spanish_text(megabytes: int) -> Path:
+    size = scaled(megabytes * 1_000_000)
+    return made(f"es-{size}-bytes.txt", partial(write_spanish, size))
 
 
 def write_spanish(size: int, path: Path) -> None:
@@ -46,28 +65,32 @@ def write_spanish(size: int, path: Path) -> None:
 
 def on_one_core() -> None:
     cores = os.sched_getaffinity(0)
-    baseline = made("baseline.xml.gz", write_baseline)
-    text = made("es-3mb.txt", partial(write_spanish, 3_000_000))
+    baseline = made(f"baseline-{RECORDS}.xml.gz", write_baseline)
+    text = spanish_text(3)
     os.sched_setaffinity(0, [min(cores)])
     speed_header()
     peer = python(
         "-c", f"import pubmed_parser; [a['abstract'] for a in pubmed_parser.parse_medline_xml({str(baseline)!r})]"
     )
-    ours = srsadapt("corpus", "pubmed", baseline, "--all-languages", "-o", OUTPUT)
-    speed_row("`corpus pubmed --all-languages`, 30,000 records, one core", "pubmed_parser, reading only", peer, ours)
+    ours = srsadapt("corpus", "pubmed", baseline, "--all-languages", "-o", OUTPUT, "--force")
+    speed_row(
+        f"`corpus pubmed --all-languages`, {RECORDS:,} records, one core", "pubmed_parser, reading only", peer, ours
+    )
     peer = python("-c", PAPERS_STACK.format(text=str(text), output=str(OUTPUT)))
-    ours = srsadapt("corpus", "text", text, "--lang", "es", "-o", OUTPUT)
-    speed_row("`corpus text --lang es`, 3 MB, one core", "langdetect + NLTK", peer, ours)
+    ours = srsadapt("corpus", "text", text, "--lang", "es", "-o", OUTPUT, "--force")
+    speed_row(f"`corpus text --lang es`, {3 * SCALE:g} MB, one core", "langdetect + NLTK", peer, ours)
     os.sched_setaffinity(0, cores)
 
 
 def scaling() -> None:
     header("`corpus text --lang es`", "One core", "Two cores", "Ratio", "Largest process")
     for megabytes in (3, 30):
-        text = made(f"es-{megabytes}mb.txt", partial(write_spanish, megabytes * 1_000_000))
-        one, two = (srsadapt("corpus", "text", text, "--lang", "es", "--workers", n, "-o", OUTPUT) for n in (1, 2))
+        text = spanish_text(megabytes)
+        one, two = (
+            srsadapt("corpus", "text", text, "--lang", "es", "--workers", n, "-o", OUTPUT, "--force") for n in (1, 2)
+        )
         row(
-            f"{megabytes} MB",
+            f"{megabytes * SCALE:g} MB",
             f"{one.seconds:.1f} s",
             f"{two.seconds:.1f} s",
             f"{one.seconds / two.seconds:.2f}x",

@@ -1,18 +1,27 @@
-"""`benchmark` and `coherence` against gensim and fastText, whole process against whole process; and the report."""
+"""Evaluation against gensim, fastText, gzip and sentence-transformers, mostly whole process against whole process.
+
+Name parts to run only those: `evaluation.py fasttext coherence`. `encoding` and `cached` need all-MiniLM-L6-v2 in the
+hub's cache.
+"""
 
 import random
+import shutil
 import struct
+import timeit
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from harness import DATA, SCRATCH, header, made, python, row, run_chosen, speed_header, speed_row, srsadapt
+from harness import DATA, SCRATCH, header, made, python, row, run_chosen, scaled, speed_header, speed_row, srsadapt
+from xopen import xopen
 
+import srsadapt as api
 from srsadapt.pairs import DEFAULT_SETS, load_all
 from srsadapt.text import words
 
 DIM = 300
-MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SETS = load_all(DEFAULT_SETS)
 
 
@@ -26,18 +35,27 @@ def vocabulary(size: int) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def write_word2vec(size: int, binary: bool, path: Path) -> None:
+def model_file(rows: int, suffix: str) -> Path:
+    """A generated `.vec`, word2vec `.bin`, or `.vec.gz` with Common Crawl's four decimals."""
+    return made(f"{rows}-rows{suffix}", partial(write_word2vec, rows))
+
+
+def write_word2vec(size: int, path: Path) -> None:
     rng, keys = np.random.default_rng(0), vocabulary(size)
-    numbers = np.array([b"%.5g" % value for value in rng.normal(0, 0.25, 1 << 16)], object)
-    with path.open("wb") as file:
+    style = b"%.4f " if path.suffix == ".gz" else b"%.5g "
+    numbers = np.array([style % value for value in rng.normal(0, 0.25, 1 << 16)])  # padded with NULs
+    with xopen(path, "wb", compresslevel=4, threads=0) as file:
         file.write(b"%d %d\n" % (len(keys), DIM))
         for key in keys:
-            vector = rng.standard_normal(DIM, "f4").tobytes() if binary else b" ".join(rng.choice(numbers, DIM))
+            if path.suffix == ".bin":
+                vector = rng.standard_normal(DIM, "f4").tobytes()
+            else:
+                vector = numbers[rng.integers(len(numbers), size=DIM)].tobytes().translate(None, b"\0")[:-1]
             file.write(b"%b %b\n" % (key.encode(), vector))
 
 
 def write_fasttext(path: Path) -> None:
-    rng, keys, buckets = np.random.default_rng(0), vocabulary(200_000), 2_000_000
+    rng, keys, buckets = np.random.default_rng(0), vocabulary(scaled(200_000)), scaled(2_000_000)
     with path.open("wb") as file:
         file.write(struct.pack("<14id", 793712314, 12, DIM, 5, 5, 5, 5, 1, 2, 2, buckets, 3, 6, 100, 1e-4))
         file.write(struct.pack("<iiiqq", len(keys), len(keys), 0, 10**9, -1))
@@ -60,45 +78,93 @@ def gensim_load(path: Path) -> str:
     return f"from gensim.models import KeyedVectors; model = KeyedVectors.load_word2vec_format({arguments})"
 
 
-def against_gensim(work: str, name: str, size: int) -> None:
-    path = made(name, partial(write_word2vec, size, name.endswith(".bin")))
+def against_gensim(rows: int, suffix: str, format: str) -> None:
+    path = model_file(rows, suffix)
     ours = srsadapt("benchmark", path, repeat=3)
     peer = python("-c", f"{gensim_load(path)}; [model.evaluate_word_pairs(name) for name in {pair_files()}]")
-    speed_row(f"`benchmark`, {work}", "gensim load + `evaluate_word_pairs`", peer, ours)
+    speed_row(f"`benchmark`, {rows:,} × 300 {format}", "gensim load + `evaluate_word_pairs`", peer, ours)
 
 
 def text() -> None:
-    against_gensim("200,000 × 300 `.vec`", "200k.vec", 200_000)
+    against_gensim(scaled(200_000), ".vec", "`.vec`")
 
 
 def large_text() -> None:
-    against_gensim("1,000,000 × 300 `.vec`", "1m.vec", 1_000_000)
+    against_gensim(scaled(1_000_000), ".vec", "`.vec`")
 
 
 def binary() -> None:
-    against_gensim("1,000,000 × 300 word2vec binary", "1m.bin", 1_000_000)
+    against_gensim(scaled(1_000_000), ".bin", "word2vec binary")
+
+
+def compressed() -> None:
+    rows = scaled(1_000_000)
+    path = model_file(rows, ".vec.gz")
+    ours = srsadapt("benchmark", path, repeat=2)
+    unpack = f"subprocess.run(['gzip', '-dc', {str(path)!r}], stdout=subprocess.DEVNULL, check=True)"
+    peer = python("-c", f"import subprocess; {unpack}", repeat=2)
+    speed_row(f"`benchmark`, {rows:,} × 300 `.vec.gz`", "`gzip -dc` alone", peer, ours)
 
 
 def fasttext() -> None:
-    path = made("fasttext.bin", write_fasttext)
+    buckets = scaled(2_000_000)
+    path = made(f"fasttext-{buckets}.bin", write_fasttext)
     ours = srsadapt("benchmark", path, repeat=3)
     terms = f"(word for name in {pair_files()} for line in open(name) for word in line.lower().split()[:-1])"
     peer = python(
         "-c",
         f"import fasttext; model = fasttext.load_model({str(path)!r}); [model[word] for word in {terms}]",
-        repeat=2,
+        repeat=3,
     )
-    speed_row("`benchmark`, fastText `.bin`, 2,000,000 buckets × 300", "`fasttext.load_model` + look-ups", peer, ours)
+    speed_row(
+        f"`benchmark`, fastText `.bin`, {buckets:,} buckets × 300", "`fasttext.load_model` + look-ups", peer, ours
+    )
 
 
 def coherence() -> None:
-    path = made("200k.vec", partial(write_word2vec, 200_000, False))
-    drugs = made("drugs.txt", lambda p: p.write_text("\n".join(random.Random(0).sample(vocabulary(200_000), 5_000))))
-    ours = srsadapt("coherence", path, "--drugs", drugs, repeat=2)
+    rows, count = scaled(200_000), scaled(5_000)
+    path, drugs = model_file(rows, ".vec"), SCRATCH / "drugs.txt"
+    drugs.write_text("\n".join(random.Random(0).sample(vocabulary(rows), count)))
+    ours = srsadapt("coherence", path, "--drugs", drugs, repeat=3)
     peer = python(
         "-c", f"{gensim_load(path)}; [model.most_similar(drug) for drug in open({str(drugs)!r}).read().split()]"
     )
-    speed_row("`coherence`, 5,000 drugs in a 200,000 × 300 `.vec`", "gensim load + `most_similar`", peer, ours)
+    speed_row(f"`coherence`, {count:,} drugs in a {rows:,} × 300 `.vec`", "gensim load + `most_similar`", peer, ours)
+
+
+def neighbors() -> None:
+    """The word is looked up before the search, so the further down the file it is, the longer that takes."""
+    rows = scaled(2_000_000)
+    path, keys = model_file(rows, ".bin"), vocabulary(rows)
+    peer = python("-c", f"{gensim_load(path)}; model.most_similar({keys[-1]!r})")
+    for which, word in (("a common word", keys[rows // 100]), ("the last word", keys[-1])):
+        ours = srsadapt("neighbors", path, word, repeat=3)
+        speed_row(f"`neighbors` of {which}, {rows:,} × 300 word2vec binary", "gensim load + `most_similar`", peer, ours)
+
+
+def cached() -> None:
+    shutil.rmtree(SCRATCH / "cache" / "encodings", ignore_errors=True)
+    first = srsadapt("benchmark", f"hf:{MINILM}", "--json")
+    again = srsadapt("benchmark", f"hf:{MINILM}", "--json", repeat=3)
+    assert again.output == first.output
+    speed_row("`benchmark hf:all-MiniLM-L6-v2`, a second time", "the first time", first, again)
+
+
+def encoding() -> None:
+    """In one process, with the model loaded. The last column is over all the numbers of all the vectors."""
+    from sentence_transformers import SentenceTransformer
+
+    theirs = SentenceTransformer(MINILM, local_files_only=True, device="cpu")
+    ours = api.load_model(theirs)
+    header("Terms, with all-MiniLM-L6-v2", "sentence-transformers' `encode`", "Ours", "Ratio", "Largest difference")
+    for name, sets in (("UMNSRS and MayoSRS", SETS), ("EHR-RelB", load_all(["ehr-relb"]))):
+        terms = list(dict.fromkeys(side.text.lower() for pairs in sets for side in pairs.sides))
+        terms = terms[: scaled(len(terms))]
+        difference = np.abs(theirs.encode(terms) - ours.embed(terms)).max()
+        peer, own = (
+            min(timeit.repeat(partial(call, terms), number=1, repeat=3)) for call in (theirs.encode, ours.embed)
+        )
+        row(f"{len(terms):,} of {name}", f"{peer:.2f} s", f"{own:.2f} s", f"{peer / own:.1f}x", f"{difference:.0e}")
 
 
 def report() -> None:
@@ -111,7 +177,7 @@ def report() -> None:
     for name, (corpus, dim) in trainings.items():
         if not (SCRATCH / name).exists():
             srsadapt("train", DATA / "corpora" / corpus, "-o", SCRATCH / name, "--dim", dim, "--epochs", 2)
-    models = [*(SCRATCH / name for name in trainings), f"hf:{MINILM}"]
+    models = [*(SCRATCH / name for name in trainings), f"hf:{MULTILINGUAL_MINILM}"]
     run = srsadapt("benchmark", *models, "--lang", "es", "--report", SCRATCH / "report.html", "--force")
     header("Work", "Time", "Memory")
     row("`benchmark --report`, three static models and a MiniLM", f"{run.seconds:.1f} s", f"{run.megabytes:,.0f} MB")
@@ -119,4 +185,4 @@ def report() -> None:
 
 if __name__ == "__main__":
     speed_header()
-    run_chosen([text, large_text, binary, fasttext, coherence, report])
+    run_chosen([text, large_text, binary, compressed, fasttext, coherence, neighbors, cached, encoding, report])

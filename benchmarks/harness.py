@@ -12,6 +12,7 @@ from typing import NamedTuple
 DATA = Path(os.environ.get("SRSADAPT_MIRROR") or Path(__file__).resolve().parents[2] / "shared" / "data").resolve()
 SCRATCH = Path(os.environ.get("SRSADAPT_SCRATCH") or Path(tempfile.gettempdir(), "srsadapt-benchmarks"))
 SCRATCH.mkdir(parents=True, exist_ok=True)
+SCALE = float(os.environ.get("SRSADAPT_SCALE") or 1)  # 0.1 tries a script out on inputs of a tenth the size
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is not compiled anew at each start
 os.environ |= {"SRSADAPT_OFFLINE": "1", "SRSADAPT_MIRROR": str(DATA), "SRSADAPT_CACHE": str(SCRATCH / "cache")}
 
@@ -22,7 +23,7 @@ class Run(NamedTuple):
     output: str
 
 
-def python(*arguments: object, repeat: int = 1) -> Run:
+def python(*arguments: object, repeat: int = 1, **environment: str) -> Run:
     """The quickest of `repeat` runs of a Python process, and its peak resident memory."""
     runs = []
     for _ in range(repeat):
@@ -30,7 +31,7 @@ def python(*arguments: object, repeat: int = 1) -> Run:
             # Through GNU time: a child's own figure would start from this process's.
             command = ["/usr/bin/time", "-f", "%M", "-o", peak.name, sys.executable, *map(str, arguments)]
             start = time.perf_counter()
-            done = subprocess.run(command, capture_output=True, text=True, check=False)
+            done = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment, check=False)
             if done.returncode:
                 sys.exit(done.stderr)
             runs.append(Run(time.perf_counter() - start, int(peak.read()) / 1024, done.stdout))
@@ -39,6 +40,10 @@ def python(*arguments: object, repeat: int = 1) -> Run:
 
 def srsadapt(*arguments: object, repeat: int = 1) -> Run:
     return python("-m", "srsadapt", *arguments, repeat=repeat)
+
+
+def scaled(size: int) -> int:
+    return round(SCALE * size)
 
 
 def made(name: str, make: Callable[[Path], object]) -> Path:

@@ -1,21 +1,25 @@
 """The native trainer against gensim and fastText: whole commands, same settings, two threads.
 
-Name parts and an algorithm to run only those: `training.py small word2vec`.
+Name parts and an algorithm to run only those: `training.py small word2vec`. `earlier` times against another
+version of srsadapt, whose `src` folder SRSADAPT_EARLIER names.
 """
 
 import json
-import shutil
+import os
 import sys
 import timeit
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from harness import DATA, SCRATCH, Run, header, made, python, row, run_chosen, srsadapt
+from harness import DATA, SCALE, SCRATCH, Run, header, made, python, row, run_chosen, scaled, srsadapt
 from numba import njit
 from threadpoolctl import threadpool_limits
 
+from srsadapt.manifests import manifest_path
 from srsadapt.training.native import kernel
 from srsadapt.training.native.simd import aligned_rows
 
@@ -61,7 +65,11 @@ def prepared(name: str, *patterns: str) -> Path:
         ]
         srsadapt("corpus", "text", *sources, "--keep-duplicates", "-o", path)
 
-    return made(name, make)
+    whole = made(name, make)
+    if SCALE == 1:
+        return whole
+    lines = whole.read_bytes().splitlines(keepends=True)
+    return made(f"{SCALE}-of-{name}", lambda path: path.write_bytes(b"".join(lines[: scaled(len(lines))])))
 
 
 def scores(*models: Path, sets: tuple[str, ...] = SETS) -> list[dict]:
@@ -69,34 +77,49 @@ def scores(*models: Path, sets: tuple[str, ...] = SETS) -> list[dict]:
     return json.loads(srsadapt("benchmark", *models, *arguments, "--json").output)["results"]
 
 
-def commands(case: Case, corpus: Path, epochs: int, seed: int) -> dict[str, tuple]:
-    """Python's arguments for the peer and for us."""
-    settings = {"dim": case.dim, "min_count": case.min_count, "epochs": epochs, "seed": seed}
+Trainer = Callable[[Case, Path, dict[str, int]], Run]
+
+
+def peer(case: Case, corpus: Path, settings: dict[str, int]) -> Run:
     program = GENSIM if case.algorithm == "word2vec" else FASTTEXT
-    code = program.format(corpus=str(corpus), output=str(MODEL), sg=int(case.skip_gram), **settings)
+    return python("-c", program.format(corpus=str(corpus), output=str(MODEL), sg=int(case.skip_gram), **settings))
+
+
+def ours(case: Case, corpus: Path, settings: dict[str, int], **environment: str) -> Run:
     options = [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
     options += ["--algorithm", case.algorithm, "--threads=2", "--skip-gram" if case.skip_gram else "--cbow"]
-    return {"peer": ("-c", code), "ours": ("-m", "srsadapt", "train", corpus, "-o", MODEL, *options)}
+    return python("-m", "srsadapt", "train", corpus, "-o", MODEL, *options, **environment)
 
 
-def compare(corpus: Path, epochs: int, seeds: int) -> None:
-    header("Model", "Peer's time", "Ours", "Ratio", "Peer's memory", "Ours", "Peer's Spearman", "Ours")
-    srsadapt("demo", SCRATCH / "demo")  # compiles the kernel, if that is still to do
-    shutil.rmtree(SCRATCH / "demo")
+def remove_model() -> None:
+    MODEL.unlink(missing_ok=True)
+    manifest_path(MODEL).unlink(missing_ok=True)
+
+
+def compile_kernels(trainer: Trainer, corpus: Path) -> None:
+    remove_model()
+    trainer(CASES[0], corpus, {"dim": 1, "epochs": 1, "window": 1})
+    remove_model()
+
+
+def compare(corpus: Path, epochs: int, seeds: int, other: Trainer = peer, name: str = "Peer") -> None:
+    header("Model", f"{name}'s time", "Ours", "Ratio", f"{name}'s memory", "Ours", f"{name}'s Spearman", "Ours")
+    compile_kernels(ours, corpus)
     for case in [case for case in CASES if case.algorithm in sys.argv] or CASES:
         runs: dict[str, list[Run]] = {"peer": [], "ours": []}
         spearmans: dict[str, list[list[float]]] = {"peer": [], "ours": []}
         for seed in range(seeds):
-            for side, command in commands(case, corpus, epochs, seed).items():
-                runs[side].append(python(*command))
+            settings = {"dim": case.dim, "min_count": case.min_count, "epochs": epochs, "seed": seed}
+            for side, trainer in (("peer", other), ("ours", ours)):
+                runs[side].append(trainer(case, corpus, settings))
                 spearmans[side].append([result["spearman"] for result in scores(MODEL)])
-                MODEL.unlink()
+                remove_model()
         seconds = {side: fmean(run.seconds for run in own) for side, own in runs.items()}
         row(
             f"{case.algorithm} {'skip-gram' if case.skip_gram else 'CBOW'}, {case.dim} dimensions",
-            f"{seconds['peer']:.0f} s",
-            f"{seconds['ours']:.0f} s",
-            f"{seconds['peer'] / seconds['ours']:.1f}x",
+            f"{seconds['peer']:.1f} s",
+            f"{seconds['ours']:.1f} s",
+            f"{seconds['peer'] / seconds['ours']:.2f}x",
             *(f"{fmean(run.megabytes for run in own):,.0f} MB" for own in runs.values()),
             *(" / ".join(f"{mean:.3f}" for mean in np.mean(own, axis=0)) for own in spearmans.values()),
         )
@@ -104,6 +127,17 @@ def compare(corpus: Path, epochs: int, seeds: int) -> None:
 
 def small() -> None:
     compare(prepared("5m.txt", "ohsumed.txt", "medquad.txt"), epochs=2, seeds=3)
+
+
+def earlier() -> None:
+    source = os.environ.get("SRSADAPT_EARLIER")
+    if not source:
+        print("\nSRSADAPT_EARLIER is not set, so no earlier version is timed.")
+        return
+    corpus = prepared("5m.txt", "ohsumed.txt", "medquad.txt")
+    trainer = partial(ours, PYTHONPATH=source, NUMBA_CACHE_DIR=str(SCRATCH / "earlier-kernels"))
+    compile_kernels(trainer, corpus)
+    compare(corpus, epochs=2, seeds=3, other=trainer, name="Earlier version")
 
 
 def large() -> None:
@@ -141,4 +175,4 @@ def arithmetic() -> None:
 
 
 if __name__ == "__main__":
-    run_chosen([small, large, similarity, arithmetic])
+    run_chosen([small, earlier, large, similarity, arithmetic])
