@@ -20,7 +20,7 @@ from numba import njit
 from threadpoolctl import threadpool_limits
 
 from srsadapt.manifests import manifest_path
-from srsadapt.training.native import kernel
+from srsadapt.training.native import steps
 from srsadapt.training.native.simd import aligned_rows
 
 SETS = ("umnsrs-sim", "umnsrs-rel", "ehr-relb")
@@ -155,18 +155,25 @@ def similarity() -> None:
 
 def arithmetic() -> None:
     """The kernel's step on rows that are in the cache, against the best that BLAS gets from one core."""
-    dim, steps, step = 432, 2_000_000, kernel._step
-    rows = aligned_rows(14, dim)
+    dim, count, neighbours = 432, 400_000, steps.AT_ONCE
+    rows = aligned_rows(steps.OUTPUTS + neighbours, dim)
     rows[:] = np.random.default_rng(0).random(rows.shape) / 10
-
-    @njit(error_model="numpy")
-    def repeat(count: int, addresses: np.ndarray, rates: np.ndarray, sigmoid: np.ndarray) -> None:
-        for n in range(count):
-            step(addresses[6 + n % 8], addresses, rates, 0, 4 * dim, sigmoid, addresses, 0)
-
     addresses = rows.ctypes.data + np.arange(len(rows)) * rows.strides[0]
-    tables = (addresses, np.full(6, 1e-4, "f4"), np.linspace(0, 1, kernel.SIGMOID_STEPS + 1, dtype="f4"))
-    ours = 36 * dim * steps / min(timeit.repeat(lambda: repeat(steps, *tables), number=1, repeat=3)) / 1e9
+    outputs, rates = tuple(addresses[: steps.OUTPUTS]), (np.float32(1e-4),) * steps.OUTPUTS
+    sigmoid, gradients = np.linspace(0, 1, steps.SIGMOID_STEPS + 1, dtype="f4"), np.empty((neighbours, 6), "f4")
+    step = steps.Step(outputs, rates, True, 4 * dim, 0)
+
+    @njit
+    def repeat(near: np.ndarray, step: steps.Step, workspace: steps.Workspace) -> None:
+        for _ in range(count):
+            steps.skip_gram_step(near, steps.OUTPUTS, len(near), step, workspace, 0)
+
+    seconds = min(
+        timeit.repeat(
+            lambda: repeat(addresses, step, steps.Workspace(sigmoid, gradients, addresses)), number=1, repeat=3
+        )
+    )
+    ours = 36 * dim * neighbours * count / seconds / 1e9
     square = np.ones((3000, 3000), "f4")
     with threadpool_limits(1):
         limit = 2 * 3000**3 / min(timeit.repeat(lambda: square @ square, number=1, repeat=3)) / 1e9

@@ -1,8 +1,13 @@
 """The kernel against plain NumPy."""
 
+import io
+
 import numpy as np
 import pytest
+from support import write
 
+from srsadapt.text import Tokenizer
+from srsadapt.training import tokens
 from srsadapt.training.native import engine, kernel
 from srsadapt.training.native.simd import aligned_rows
 from srsadapt.training.native.subwords import word_parts
@@ -15,7 +20,7 @@ LINES = [[0, 1, 2, 3, 4], [2], [4, 0, 3]]
 
 
 def plain_sgd(rows_of, inputs, outputs, cbow, rate, copied):
-    """A window of 1, and the last word as the one negative.
+    """A window of 1, and the last word as the one negative. Both neighbours are scored before either moves.
 
     With n-grams, a word is written back as it leaves the window or, if it is `copied`, when it next enters.
     """
@@ -39,9 +44,12 @@ def plain_sgd(rows_of, inputs, outputs, cbow, rate, copied):
             for o in (centre - 1, centre + 1)
             if 0 <= centre < len(stream) > o >= 0 and stream[o][0] == stream[centre][0]
         ]
-        for group in ([near] if near else []) if cbow else [[o] for o in near]:
-            hidden, targets = np.mean([now[o] for o in group], axis=0), [stream[centre][1], len(WORDS) - 1]
-            gradient = rate * (np.array([1, 0]) - 1 / (1 + np.exp(-outputs[targets] @ hidden)))
+        groups = [near] if cbow and near else [[o] for o in near]
+        targets = [stream[centre][1], len(WORDS) - 1] if near else []
+        scores = [outputs[targets] @ np.mean([now[o] for o in group], axis=0) for group in groups]
+        for group, score in zip(groups, scores, strict=True):
+            hidden = np.mean([now[o] for o in group], axis=0)
+            gradient = rate * (np.array([1, 0]) - 1 / (1 + np.exp(-score)))
             for other in group:
                 now[other] += gradient @ outputs[targets]
             outputs[targets] += gradient[:, None] * hidden
@@ -100,9 +108,24 @@ def test_the_alias_table_draws_in_proportion():
 
 
 def test_the_step_is_vectorised():
-    compiled = kernel.njit(kernel._step.py_func)
-    rows = aligned_rows(7, 32)
+    compiled = kernel.njit(kernel.skip_gram_step.py_func)
+    rows, zeros = aligned_rows(7, 32), np.zeros((1025, 6), np.float32)
     addresses = rows.ctypes.data + np.arange(7) * rows.strides[0]
-    compiled(int(addresses[6]), addresses, np.zeros(6, np.float32), 0, 128, np.zeros(1025, np.float32), addresses, 0)
+    step = kernel.Step(tuple(addresses[:6]), tuple(zeros[0]), True, 128, 0)
+    compiled(addresses, 6, 7, step, kernel.Workspace(zeros.ravel(), zeros, addresses), 0)
     code = next(iter(compiled.inspect_llvm().values()))
     assert sum("llvm.fmuladd.v" in line and "call" in line for line in code.splitlines()) >= 18
+
+
+def test_a_large_corpus_is_counted_as_a_small_one(monkeypatch):
+    many = " ".join(f"w{n % 40_000}" for n in range(90_000))  # more than the table of runs takes
+    path = write("text.txt", f"Fiebre,\ttos\x0b-- IL-2\r\n\n高血压患者 a\x1cb\x00c \xa0 fiebre\n{many}")
+
+    def counted():
+        ids = io.BytesIO()
+        found = tokens.count_tokens([path], Tokenizer(), ids)
+        return found.words, found.counts.tolist(), ids.getvalue()
+
+    expected = counted()
+    monkeypatch.setattr(tokens, "_WORTH_COMPILING_BYTES", 0)
+    assert counted() == expected

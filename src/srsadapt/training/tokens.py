@@ -1,7 +1,7 @@
 """A corpus as numbers: its vocabulary, and its tokens' ids in a file that need not fit in memory."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -20,6 +20,7 @@ from srsadapt.text import Tokenizer, has_unspaced_script
 
 END = 0  # the id that ends a line
 _LINE_END = b"\0"  # no token holds it
+_WORTH_COMPILING_BYTES = 10_000_000
 _MOST_REMEMBERED_RUNS = 3_000_000
 _LONGEST_REMEMBERED_BYTES = 100  # where a script has no spaces, a run is a whole paragraph and does not recur
 
@@ -93,6 +94,23 @@ class _IdsOfRun(dict[bytes, str]):
             self[run] = packed
         return packed
 
+    def in_text(self, text: bytes) -> np.ndarray:
+        return _unpacked(map(self.__getitem__, text.split()))
+
+    def in_much_text(self, text: bytes) -> np.ndarray:
+        """The same as `in_text`, and twice as fast once Numba has started."""
+        from srsadapt.training.distinct_runs import distinct_runs, ids_in_order
+
+        runs, places = distinct_runs(text)
+        packed = list(map(self.__getitem__, runs))
+        sizes = np.fromiter(map(len, packed), np.int32, len(packed)) // 4
+        ids: np.ndarray = ids_in_order(_unpacked(packed), sizes, places)
+        return ids
+
+
+def _unpacked(packed: Iterable[str]) -> np.ndarray:
+    return np.frombuffer("".join(packed).encode("latin-1"), np.int32)
+
 
 def count_tokens(paths: Sequence[Path], tokenizer: Tokenizer, ids_file: IO[bytes] | None = None) -> Counted:
     """Count the words of some files in one pass.
@@ -105,14 +123,16 @@ def count_tokens(paths: Sequence[Path], tokenizer: Tokenizer, ids_file: IO[bytes
     ids_of = _IdsOfRun(tokenizer)
     counts = np.zeros(1, np.int64)
     blocks = chain.from_iterable(map(text_blocks, paths))
-    with progress.task("Counting words", sum(path.stat().st_size for path in paths), "bytes") as advance:
+    total = sum(path.stat().st_size for path in paths)
+    ids_in = ids_of.in_much_text if total > _WORTH_COMPILING_BYTES else ids_of.in_text
+    with progress.task("Counting words", total, "bytes") as advance:
         for text, size in blocks:
-            ids = "".join(map(ids_of.__getitem__, _runs(text))).encode("latin-1")
+            ids = ids_in(_with_line_ends(text))
             if len(ids_of.vocabulary) > len(counts):
                 counts = np.pad(counts, (0, 2 * len(ids_of.vocabulary) - len(counts)))
-            np.add.at(counts, np.frombuffer(ids, np.int32), 1)
+            np.add.at(counts, ids, 1)
             if ids_file:
-                ids_file.write(ids)
+                ids_file.write(ids.data)
             if len(ids_of) > _MOST_REMEMBERED_RUNS:
                 ids_of.clear()
             advance(size)
@@ -122,11 +142,11 @@ def count_tokens(paths: Sequence[Path], tokenizer: Tokenizer, ids_file: IO[bytes
     return Counted(words, counts[: len(words)])
 
 
-def _runs(text: str) -> list[bytes]:
-    """The runs of non-space bytes, with `_LINE_END` after each line's."""
+def _with_line_ends(text: str) -> bytes:
+    """With `_LINE_END` as a run of its own after each line."""
     lines = text.encode().replace(_LINE_END, b" ").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     lines = lines.removesuffix(b"\n") + b"\n"
-    return lines.replace(b"\n", b" %b " % _LINE_END).split()
+    return lines.replace(b"\n", b" %b " % _LINE_END)
 
 
 def _warn_of_clauses(words: list[str]) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from srsadapt import progress
 from srsadapt.progress import log
 from srsadapt.training import tokens
-from srsadapt.training.native import kernel
+from srsadapt.training.native import kernel, steps
 from srsadapt.training.native.checkpoint import Checkpoint
 from srsadapt.training.native.simd import aligned_rows
 from srsadapt.training.native.subwords import NO_PARTS, WordParts, word_parts
@@ -19,8 +19,9 @@ from srsadapt.training.settings import VectorSettings
 from srsadapt.training.trained import Diverged, EncodedCorpus, NgramRows, TrainedVectors, require_memory
 
 _CHUNK_TOKENS = 10_000
-_COPIED_WORDS = 4_000
-_UNMERGED_USES = 16  # over all threads; with many more, their summed corrections could overshoot
+_COPIED_WORDS = 500  # a rarer word's row has left one core's cache before another core wants it
+_BUILT_WORDS = 4_000  # copied to spare building them from their n-grams
+_UNMERGED_USES = 16  # that a thread has not seen; with many more, their summed corrections could overshoot
 _FINAL_RATE = 1e-4  # as a share of the first
 _ROWS_AT_ONCE = 10_000
 _MAX_UINT32 = 2**32 - 1
@@ -90,8 +91,8 @@ def _survival_table(counts: np.ndarray, sample: float) -> np.ndarray:
 
 
 def _sigmoid_table() -> np.ndarray:
-    step = 2 * kernel.SIGMOID_RANGE / kernel.SIGMOID_STEPS
-    scores = (np.arange(kernel.SIGMOID_STEPS + 1) + 0.5) * step - kernel.SIGMOID_RANGE
+    step = 2 * steps.SIGMOID_RANGE / steps.SIGMOID_STEPS
+    scores = (np.arange(steps.SIGMOID_STEPS + 1) + 0.5) * step - steps.SIGMOID_RANGE
     sigmoid = np.asarray(1 / (1 + np.exp(-scores)), np.float32)
     sigmoid[[0, -1]] = 0, 1
     return sigmoid
@@ -113,13 +114,15 @@ def alias_table(weights: np.ndarray) -> np.ndarray:
 
 def new_copies(words: int, settings: VectorSettings, threads: int) -> tuple[kernel.Copies, kernel.Copies]:
     """For one thread: of the inputs, and of the outputs. A lone thread gains only where inputs are built from parts."""
-    uses = _UNMERGED_USES // max(2, threads)
+    # A copy that is built from n-grams misses what other words teach them, so it goes stale even with one thread.
+    uses = _UNMERGED_USES // (max(2, threads) if settings.has_ngrams else max(1, threads - 1))
 
-    def copies(is_wanted: bool) -> kernel.Copies:
-        count = min(words, _COPIED_WORDS) if is_wanted and uses > 1 else 0
+    def copies(most: int) -> kernel.Copies:
+        count = min(words, most) if uses > 1 else 0
         return kernel.Copies(aligned_rows(2 * count, settings.dim), np.zeros(count, np.int32), uses)
 
-    return copies(threads > 1 or settings.has_ngrams), copies(threads > 1)
+    shared = _COPIED_WORDS if threads > 1 else 0
+    return copies(_BUILT_WORDS if settings.has_ngrams else shared), copies(shared)
 
 
 def merge_copies(

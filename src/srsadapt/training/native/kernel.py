@@ -1,8 +1,8 @@
 """Stochastic gradient descent with negative sampling.
 
 A word's input vector is built once as it enters the window, and what it learnt is written back once as it leaves.
-All of a window's words share one set of negatives, so those few output rows stay in the first-level cache. CBOW has
-one step a window, and gets the same saving by drawing most of its negatives from those of recent windows.
+All of a window's words share one set of negatives, so those few output rows stay in the first-level cache, and most
+of them are drawn from those of recent windows, which are still in the second.
 
 Threads share the matrices with no locks, as in word2vec. The commonest rows would then spend their time moving
 between the cores' caches, so each thread keeps its own copies of the commonest words' vectors, and merges a copy
@@ -15,15 +15,14 @@ import numpy as np
 from numba import njit
 
 from srsadapt.compiling import compiled
-from srsadapt.training.native.simd import STRIDE, load, multiply_add, prefetch, splat, store, total
+from srsadapt.training.native.simd import STRIDE, load, multiply_add, splat, store
+from srsadapt.training.native.steps import AT_ONCE, OUTPUTS, Step, Workspace, cbow_step, skip_gram_step
 
-OUTPUTS = 6  # rows that one step holds in registers: the word and five negatives
 END, UNKNOWN = -1, -2  # in `Tables.word_of`
-SIGMOID_RANGE, SIGMOID_STEPS = 8, 1024
 _POOL = 64  # recent negatives
-_FRESH_IN_CBOW = 3  # one negative in so many is newly drawn
+_FRESH = 3  # one negative in so many is newly drawn
 _PREFETCHED = 32  # of a word's n-gram rows
-_SPARE_ROWS = 3  # a zero row, and CBOW's mean before and after a step
+_SPARE_ROWS = 2  # a zero row, and CBOW's mean
 
 
 class Tables(NamedTuple):
@@ -45,6 +44,19 @@ class Copies(NamedTuple):
     rows: np.ndarray  # two for each: the copy, and the vector as it was at the last merge
     uses_left: np.ndarray  # before the next merge
     uses: int
+
+
+class _Lists(NamedTuple):
+    """What one call works with, apart from the matrices. The window's loop can allocate nothing."""
+
+    words: np.ndarray  # by place in the thinned text, as are the next two
+    line_of: np.ndarray
+    vector_of: np.ndarray
+    near: np.ndarray  # the vectors of the centre's neighbours
+    rows: np.ndarray  # the outputs of the centre and its negatives
+    coming: np.ndarray  # those of the next centre
+    rates: np.ndarray  # for each of `rows`
+    pool: np.ndarray  # recent negatives
 
 
 def scratch_rows(window: int) -> int:
@@ -112,49 +124,8 @@ def _write_back(
 
 
 @njit(inline="always")
-def _probability(sigmoid: np.ndarray, score: float) -> float:
-    place = (score + np.float32(SIGMOID_RANGE)) * np.float32(SIGMOID_STEPS / (2 * SIGMOID_RANGE))
-    place = min(place, np.float32(SIGMOID_STEPS)) if place > 0 else np.float32(0)  # NaN too becomes 0
-    return sigmoid[np.uint32(place)]  # type: ignore[no-any-return]
-
-
-@njit(inline="always")
-def _step(
-    h: int, rows: np.ndarray, rates: np.ndarray, at: int, size: int, sigmoid: np.ndarray, soon: np.ndarray, due: int
-) -> None:
-    """Move the input vector at `h` and the six output rows from `at` down the gradient. Row 0 is the true word.
-
-    Meanwhile four rows of `soon` are fetched a line at a time. Asked for all at once, they would stall the processor.
-    """
-    p0, p1, p2, p3 = soon[due], soon[due + 1], soon[due + 2], soon[due + 3]
-    r0, r1, r2, r3, r4, r5 = rows[at], rows[at + 1], rows[at + 2], rows[at + 3], rows[at + 4], rows[at + 5]
-    s0 = s1 = s2 = s3 = s4 = s5 = splat(0)
-    for i in range(0, size, STRIDE):
-        prefetch(p0 + i)
-        prefetch(p1 + i)
-        x = load(h + i)
-        s0, s1 = multiply_add(x, load(r0 + i), s0), multiply_add(x, load(r1 + i), s1)
-        s2, s3 = multiply_add(x, load(r2 + i), s2), multiply_add(x, load(r3 + i), s3)
-        s4, s5 = multiply_add(x, load(r4 + i), s4), multiply_add(x, load(r5 + i), s5)
-    g0 = splat(rates[at] * (np.float32(at == 0) - _probability(sigmoid, total(s0))))
-    g1 = splat(-rates[at + 1] * _probability(sigmoid, total(s1)))
-    g2 = splat(-rates[at + 2] * _probability(sigmoid, total(s2)))
-    g3 = splat(-rates[at + 3] * _probability(sigmoid, total(s3)))
-    g4 = splat(-rates[at + 4] * _probability(sigmoid, total(s4)))
-    g5 = splat(-rates[at + 5] * _probability(sigmoid, total(s5)))
-    for i in range(0, size, STRIDE):
-        prefetch(p2 + i)
-        prefetch(p3 + i)
-        x = load(h + i)
-        o0, o1, o2, o3, o4, o5 = load(r0 + i), load(r1 + i), load(r2 + i), load(r3 + i), load(r4 + i), load(r5 + i)
-        moved = multiply_add(g2, o2, multiply_add(g1, o1, multiply_add(g0, o0, x)))
-        store(h + i, multiply_add(g5, o5, multiply_add(g4, o4, multiply_add(g3, o3, moved))))
-        store(r0 + i, multiply_add(g0, x, o0))
-        store(r1 + i, multiply_add(g1, x, o1))
-        store(r2 + i, multiply_add(g2, x, o2))
-        store(r3 + i, multiply_add(g3, x, o3))
-        store(r4 + i, multiply_add(g4, x, o4))
-        store(r5 + i, multiply_add(g5, x, o5))
+def _six(rows: np.ndarray, at: int) -> tuple:
+    return rows[at], rows[at + 1], rows[at + 2], rows[at + 3], rows[at + 4], rows[at + 5]
 
 
 @compiled()
@@ -188,22 +159,50 @@ def train_chunk(
     last_rate: float,
     state: int,
 ) -> None:
-    """Slide the window over some tokens. Rows are given by their addresses, and `size` is a row's in bytes."""
-    word_of, keep, alias, first_part, part_row, part_weight, part_gain, sigmoid = tables
+    """Train on some tokens."""
+    words, line_of, state = _thinned(ids, tables.word_of, tables.keep, state)
+    width = (negatives // OUTPUTS + 1) * OUTPUTS  # the word and its negatives, rounded up to whole steps
+    lists = _Lists(
+        words=words,
+        line_of=line_of,
+        vector_of=np.empty(len(words), np.intp),
+        near=np.empty(2 * window + 1, np.intp),
+        rows=np.empty(width, np.intp),
+        coming=np.empty(width, np.intp),
+        rates=np.zeros(width, np.float32),
+        pool=np.empty(_POOL, np.intp),
+    )
+    soon = np.empty(width + _PREFETCHED + 8, np.intp)
+    workspace = Workspace(tables.sigmoid, np.empty((AT_ONCE, OUTPUTS), np.float32), soon)
+    matrices = inputs, outputs, input_copies, output_copies, scratch
+    _slide_window(lists, workspace, tables, matrices, window, negatives, cbow, first_rate, last_rate, state)
+
+
+# With Numba's runtime, each use of an array would count a reference, in an atomic operation that stalls the processor.
+@compiled(error_model="numpy", _nrt=False)
+def _slide_window(
+    lists: _Lists,
+    workspace: Workspace,
+    tables: Tables,
+    matrices: tuple,
+    window: int,
+    negatives: int,
+    cbow: bool,
+    first_rate: float,
+    last_rate: float,
+    state: int,
+) -> None:
+    """Rows are given by their addresses, and `size` is a row's in bytes."""
+    words, line_of, vector_of, near, rows, coming, rates, pool = lists
+    _, keep, alias, first_part, part_row, part_weight, part_gain, _ = tables
+    inputs, outputs, input_copies, output_copies, scratch = matrices
     size, slots, has_parts = 4 * inputs.shape[1], 2 * window + 1, len(first_part) > 0
     input_0, input_copy_0 = np.intp(inputs.ctypes.data), np.intp(input_copies.rows.ctypes.data)
     output_0, output_copy_0 = np.intp(outputs.ctypes.data), np.intp(output_copies.rows.ctypes.data)
     input_uses, output_uses, uses = input_copies.uses_left, output_copies.uses_left, input_copies.uses
     zero_row = np.intp(scratch.ctypes.data)
-    mean, mean_before, ring = zero_row + size, zero_row + 2 * size, zero_row + _SPARE_ROWS * size
-
-    words, line_of, state = _thinned(ids, word_of, keep, state)
-    count = len(words)
-
-    width = (negatives // OUTPUTS + 1) * OUTPUTS  # the word and its negatives, rounded up to whole steps
-    rows, coming, rates = np.empty(width, np.intp), np.empty(width, np.intp), np.zeros(width, np.float32)
-    pool, soon = np.empty(_POOL, np.intp), np.empty(width + _PREFETCHED + 8, np.intp)
-    vector_of = np.empty(count, np.intp)
+    mean, ring = zero_row + size, zero_row + _SPARE_ROWS * size
+    count, width, soon = len(words), len(rows), workspace.soon
     for k in range(width):
         rows[k] = coming[k] = zero_row
     drawn, next_rebuilds = 0, False
@@ -215,7 +214,7 @@ def train_chunk(
         queued = due = 0
         for k in range(negatives + 1 if 0 <= centre + 1 < count else 0):
             state = _next(state)
-            if k and cbow and drawn >= _POOL and (centre + k) % _FRESH_IN_CBOW:
+            if k and drawn >= _POOL and (centre + k) % _FRESH:
                 coming[k] = pool[_bits(state) % _POOL]
                 continue
             word, state = _bits(state) * len(keep) >> 32, _next(state)
@@ -270,23 +269,17 @@ def train_chunk(
                 low += 1
             while line_of[high] != line_of[centre]:
                 high -= 1
-            if cbow and high > low:
-                first_neighbour = low + 1 if low == centre else low
-                for other in range(low, high + 1):
-                    if other != centre:
-                        _blend(mean, other > first_neighbour, vector_of[other], 1 / (high - low), size)
-                _blend(mean_before, 0, mean, 1, size)
+            neighbours = 0
             for other in range(low, high + 1):
-                # Skip-gram takes a step for each neighbour, and CBOW one for their mean.
-                if high > low and (other == centre) == cbow:
-                    for at in range(0, width, OUTPUTS):
-                        _step(mean if cbow else vector_of[other], rows, rates, at, size, sigmoid, soon, due)
-                        due = min(due + 4, queued)
-            if cbow and high > low:
-                _blend(mean, 1, mean_before, -1, size)
-                for other in range(low, high + 1):
-                    if other != centre:
-                        _blend(vector_of[other], 1, mean, 1, size)
+                near[neighbours] = vector_of[other]
+                neighbours += other != centre  # so the centre is written over
+            for at in range(0, width if neighbours else 0, OUTPUTS):
+                step = Step(_six(rows, at), _six(rates, at), at == 0, size, queued)
+                if cbow:
+                    due = cbow_step(near, neighbours, mean, step, workspace, due)
+                else:
+                    for first in range(0, neighbours, AT_ONCE):
+                        due = skip_gram_step(near, first, min(neighbours, first + AT_ONCE), step, workspace, due)
 
         # Hand what the leaving word has learnt to its n-grams. A copied word does that when it is next built.
         if has_parts and 0 <= leaving < count and words[leaving] >= len(input_uses):

@@ -1,0 +1,148 @@
+"""One step of gradient descent on six output rows, for skip-gram and for CBOW. Rows are given by their addresses.
+
+Storing a row takes longer than the arithmetic on it. So skip-gram scores several neighbours before it moves any, and
+then loads and stores the outputs once for all of them.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+
+from srsadapt.compiling import compiled
+from srsadapt.training.native.simd import STRIDE, load, multiply_add, prefetch, splat, store, total
+
+OUTPUTS = 6  # rows that one step holds in registers: the word and five negatives
+AT_ONCE = 6  # neighbours that skip-gram scores before it moves any; with many more, their steps could overshoot
+SIGMOID_RANGE, SIGMOID_STEPS = 8, 1024
+
+
+class Step(NamedTuple):
+    """It holds no array: one is made for every word, and Numba would count each reference."""
+
+    rows: tuple
+    rates: tuple
+    starts_with_word: bool  # then row 0 is the true word; all others are negatives
+    size: int  # of a row, in bytes
+    queued: int  # rows in `Workspace.soon`; four dummies follow them
+
+
+class Workspace(NamedTuple):
+    sigmoid: np.ndarray
+    gradients: np.ndarray  # six for each of AT_ONCE inputs
+    soon: np.ndarray  # rows to fetch meanwhile, a line at a time: all at once, they would stall the processor
+
+
+@njit(inline="always")
+def _probability(sigmoid: np.ndarray, score: float) -> float:
+    place = (score + np.float32(SIGMOID_RANGE)) * np.float32(SIGMOID_STEPS / (2 * SIGMOID_RANGE))
+    place = min(place, np.float32(SIGMOID_STEPS)) if place > 0 else np.float32(0)  # NaN too becomes 0
+    return sigmoid[np.uint32(place)]  # type: ignore[no-any-return]
+
+
+@njit(inline="always")
+def _find_gradients(vector: int, step: Step, workspace: Workspace, place: int, due: int) -> int:
+    """Score an input vector against the outputs. `due` is the next row of `soon` to fetch, before and after."""
+    r0, r1, r2, r3, r4, r5 = step.rows
+    p0, p1 = workspace.soon[due], workspace.soon[due + 1]
+    s0 = s1 = s2 = s3 = s4 = s5 = splat(0)
+    for i in range(0, step.size, STRIDE):
+        prefetch(p0 + i)
+        prefetch(p1 + i)
+        x = load(vector + i)
+        s0, s1 = multiply_add(x, load(r0 + i), s0), multiply_add(x, load(r1 + i), s1)
+        s2, s3 = multiply_add(x, load(r2 + i), s2), multiply_add(x, load(r3 + i), s3)
+        s4, s5 = multiply_add(x, load(r4 + i), s4), multiply_add(x, load(r5 + i), s5)
+    gradients, rates, sigmoid = workspace.gradients, step.rates, workspace.sigmoid
+    gradients[place, 0] = rates[0] * (np.float32(step.starts_with_word) - _probability(sigmoid, total(s0)))
+    gradients[place, 1] = -rates[1] * _probability(sigmoid, total(s1))
+    gradients[place, 2] = -rates[2] * _probability(sigmoid, total(s2))
+    gradients[place, 3] = -rates[3] * _probability(sigmoid, total(s3))
+    gradients[place, 4] = -rates[4] * _probability(sigmoid, total(s4))
+    gradients[place, 5] = -rates[5] * _probability(sigmoid, total(s5))
+    return min(due + 2, step.queued)
+
+
+@njit(inline="always")
+def _four(rows: np.ndarray, at: int) -> tuple:
+    return rows[at], rows[at + 1], rows[at + 2], rows[at + 3]
+
+
+@njit(inline="always")
+def _prefetch_four(rows: tuple, i: int) -> None:
+    prefetch(rows[0] + i)
+    prefetch(rows[1] + i)
+    prefetch(rows[2] + i)
+    prefetch(rows[3] + i)
+
+
+@njit(inline="always")
+def _load_six(rows: tuple, i: int) -> tuple:
+    o0, o1, o2 = load(rows[0] + i), load(rows[1] + i), load(rows[2] + i)
+    return o0, o1, o2, load(rows[3] + i), load(rows[4] + i), load(rows[5] + i)
+
+
+@njit(inline="always")
+def _store_six(rows: tuple, i: int, outputs: tuple) -> None:
+    store(rows[0] + i, outputs[0])
+    store(rows[1] + i, outputs[1])
+    store(rows[2] + i, outputs[2])
+    store(rows[3] + i, outputs[3])
+    store(rows[4] + i, outputs[4])
+    store(rows[5] + i, outputs[5])
+
+
+@njit(inline="always")
+def _splat_six(gradients: np.ndarray, place: int) -> tuple:
+    g0, g1, g2 = splat(gradients[place, 0]), splat(gradients[place, 1]), splat(gradients[place, 2])
+    return g0, g1, g2, splat(gradients[place, 3]), splat(gradients[place, 4]), splat(gradients[place, 5])
+
+
+@njit(inline="always")
+def _descend(g: tuple, x: Any, outputs: tuple, moved: Any) -> tuple[Any, tuple]:
+    """For a few lanes: `moved` plus the input's step, and the outputs after theirs."""
+    o0, o1, o2, o3, o4, o5 = outputs
+    moved = multiply_add(g[2], o2, multiply_add(g[1], o1, multiply_add(g[0], o0, moved)))
+    moved = multiply_add(g[5], o5, multiply_add(g[4], o4, multiply_add(g[3], o3, moved)))
+    o0, o1, o2 = multiply_add(g[0], x, o0), multiply_add(g[1], x, o1), multiply_add(g[2], x, o2)
+    return moved, (o0, o1, o2, multiply_add(g[3], x, o3), multiply_add(g[4], x, o4), multiply_add(g[5], x, o5))
+
+
+@compiled(error_model="numpy", _nrt=False)  # counting references to the arrays would take as long as a short step
+def skip_gram_step(near: np.ndarray, first: int, last: int, step: Step, workspace: Workspace, due: int) -> int:
+    """Move the vectors at `near[first:last]` and the outputs down the gradient."""
+    neighbours = near[first:last]
+    for place, vector in enumerate(neighbours):
+        due = _find_gradients(vector, step, workspace, place, due)
+    coming = _four(workspace.soon, due)
+    for i in range(0, step.size, STRIDE):
+        _prefetch_four(coming, i)
+        outputs = _load_six(step.rows, i)
+        for place in range(np.uint64(len(neighbours))):  # an unsigned index is not checked for being negative
+            x = load(neighbours[place] + i)
+            moved, outputs = _descend(_splat_six(workspace.gradients, place), x, outputs, x)
+            store(neighbours[place] + i, moved)
+        _store_six(step.rows, i, outputs)
+    return min(due + 4, step.queued)
+
+
+@compiled(error_model="numpy", _nrt=False)
+def cbow_step(near: np.ndarray, count: int, mean: int, step: Step, workspace: Workspace, due: int) -> int:
+    """Move the mean of the first vectors of `near` and the outputs down the gradient. Each moves as far as the mean."""
+    share, one, next_row = splat(1 / count), splat(1), workspace.soon[due]
+    for i in range(0, step.size, STRIDE):
+        prefetch(next_row + i)
+        x = splat(0)
+        for place in range(np.uint64(count)):
+            x = multiply_add(share, load(near[place] + i), x)
+        store(mean + i, x)
+    due = _find_gradients(mean, step, workspace, 0, min(due + 1, step.queued))
+    gradients = _splat_six(workspace.gradients, 0)
+    coming = _four(workspace.soon, due)
+    for i in range(0, step.size, STRIDE):
+        _prefetch_four(coming, i)
+        moved, outputs = _descend(gradients, load(mean + i), _load_six(step.rows, i), splat(0))
+        _store_six(step.rows, i, outputs)
+        for place in range(np.uint64(count)):
+            store(near[place] + i, multiply_add(one, moved, load(near[place] + i)))
+    return min(due + 4, step.queued)
