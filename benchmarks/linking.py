@@ -2,6 +2,7 @@
 
 import os
 import random
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -75,13 +76,20 @@ def evidence(tested: list[GoldMention], training: list[GoldMention], lang: str) 
     return np.unique(np.dstack([*(found[kind] for kind in WEIGHTS), is_right]), axis=0)
 
 
+def folds(mentions: list[GoldMention]) -> Iterator[tuple[list[GoldMention], list[GoldMention]]]:
+    """Each quarter of the documents, with the other three."""
+    documents = sorted({mention.document for mention in mentions})
+    for fold in range(4):
+        tested = set(documents[fold::4])
+        yield [m for m in mentions if m.document in tested], [m for m in mentions if m.document not in tested]
+
+
 def weights() -> None:
     """The re-ranking's, by a softmax regression on development data. Each part is linked with the others' names."""
     dev, train = load_linking_corpus("bc5cdr").divided(Split.DEV)
     part_1, _ = load_linking_corpus("distemist").divided(Split.DEV)
-    half = len(part_1) // 2
-    runs = [(dev, train, "en"), (train, dev, "en"), (part_1, [], "es")]
-    runs += [(part_1[:half], part_1[half:], "es"), (part_1[half:], part_1[:half], "es")]
+    runs = [(*fold, "en") for fold in folds(dev + train)] + [(*fold, "es") for fold in folds(part_1)]
+    runs.append((part_1, [], "es"))
     table = np.concatenate([evidence(*run) for run in runs])
     table = table[table[..., -1].any(axis=1)]
 
@@ -91,7 +99,7 @@ def weights() -> None:
 
     fitted = minimize(loss, 20 * np.array(list(WEIGHTS.values()))).x
     header("Evidence", "Fitted weight", "In use")
-    for (kind, in_use), weight in zip(WEIGHTS.items(), fitted / fitted[:3].sum(), strict=True):
+    for (kind, in_use), weight in zip(WEIGHTS.items(), fitted / fitted[:4].sum(), strict=True):
         row(kind, f"{weight:.3f}", in_use)
 
 

@@ -13,15 +13,17 @@ from srsadapt.text import match_key
 from srsadapt.vectors import Model
 
 RERANKED = 10  # concepts
-# Fitted on development sets by `benchmarks/linking.py weights`. The first three make 1.
+# Fitted on development sets by `benchmarks/linking.py weights`. The first four make 1.
 WEIGHTS = {
-    "all names": 0.5,
-    "name's words": 0.27,
-    "mention's words": 0.23,
-    "uses of the name": 0.05,
-    "uses of the concept": 0.017,
-    "children": 0.012,
-    "same document": 0.03,
+    "nearest name": 0.09,
+    "all names": 0.47,
+    "name's words": 0.24,
+    "mention's words": 0.2,
+    "uses of the name": 0.075,
+    "uses of the concept": 0.005,
+    "concept is used": 0.027,
+    "children": 0.013,
+    "same document": 0.042,
 }
 _BELOW_EXACT = 0.999
 
@@ -65,12 +67,15 @@ def evidence_for(
     covered[:, : found.shape[1]] = found
     keys = list(map(match_key, mentions.texts))
     name_uses = [[names.uses[key, each] for each in row] for key, row in zip(keys, concepts.tolist(), strict=True)]
+    concept_uses = np.array([[names.concept_uses[each] for each in row] for row in concepts.tolist()])
     of_texts = {
+        "nearest name": np.maximum(ranking.scores[:, :RERANKED], -1),  # an empty place has minus infinity
         "all names": ranking.overall[:, :RERANKED],
         "name's words": covered[..., 0],
         "mention's words": covered[..., 1],
         "uses of the name": np.log1p(name_uses),
-        "uses of the concept": np.log1p([[names.concept_uses[each] for each in row] for row in concepts.tolist()]),
+        "uses of the concept": np.log1p(concept_uses),
+        "concept is used": concept_uses > 0,
         "children": np.log1p([[names.children[names.ids[each]] for each in row] for row in concepts.tolist()]),
     }
     evidence = {kind: values[mentions.rows] for kind, values in of_texts.items()}
