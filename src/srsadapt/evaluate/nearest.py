@@ -15,7 +15,7 @@ from srsadapt.vectors import Casing, Model, WordModel, unit
 if TYPE_CHECKING:
     from srsadapt.evaluate.byte_search import ByteSearch
 
-_ROWS_AT_ONCE = 4_000
+_ROWS_AT_ONCE = 2_000
 _WORTH_COMPILING = 5_000_000_000  # products of two numbers
 _FEWEST_QUERIES_IN_BYTES = 100  # with fewer, rounding the rows costs more than it saves
 _TRIES_IN_BYTES = 3
