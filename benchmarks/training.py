@@ -148,9 +148,10 @@ def similarity() -> None:
     path, names = SCRATCH / "similarity-en.bin", ("umnsrs-sim", "umnsrs-rel", "mayosrs", "ehr-relb")
     run = srsadapt("train", *sorted(DATA.glob("corpora/en-biomedical-*.xz")), "-o", path, "--preset", "similarity")
     results = scores(path, sets=names)
-    header("Time", "Pairs", *names)
+    print(f"\nTrained in {run.seconds:.0f} s.")
+    header("Pairs", *names)
     for pairs, found in (("covered", results), ("all, with n-grams", [result["subword"] for result in results])):
-        row(f"{run.seconds:.0f} s", pairs, *(f"{s['spearman']:.3f} ({s['pairs_scored']})" for s in found))
+        row(pairs, *(f"{s['spearman']:.3f} ({s['pairs_scored']})" for s in found))
 
 
 def arithmetic() -> None:
