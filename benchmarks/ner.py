@@ -1,65 +1,85 @@
 """The tagger's scores on the public test sets, and its speed against flair's BiLSTM-CRF."""
 
 import json
+import os
 import random
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import fmean
 
 from harness import DATA, SCRATCH, header, row, run_chosen, srsadapt
 
 from srsadapt.annotated.documents import AnnotatedDocument
 from srsadapt.annotated.loading import AnnotatedCorpus, load_corpus
+from srsadapt.ner.model.devices import running_on
 from srsadapt.ner.model.fitting import Fitting
 from srsadapt.ner.runs import TaggerRun
 from srsadapt.ner.scoring import SCHEMES
-from srsadapt.ner.settings import CharacterLayer, TaggerSettings, TagScheme
+from srsadapt.ner.settings import CharacterLayer, TaggerSettings, TagScheme, tagger_settings
 from srsadapt.vectors import load_model
 
-FASTTEXT = ("--algorithm", "fasttext", "--dim", 150, "--min-count", 2, "--buckets", 500_000)
-VECTORS = {"en": (), "en-open": ("--window", 3, "--terminology", "open"), "es": ("--epochs", 8)}
-TESTS = [("ddi-2013", "en"), ("ddi-2013", "en-open"), ("ddi-2011", "en"), ("pharmaconer", "es")]
+SEEDS = int(os.environ.get("SEEDS", "3"))
+NAMES = ("--terminology", "open")
+# The corpus, the vectors and the other options. Each was chosen on the development split.
+TESTS: list[tuple[str, list[str], tuple[object, ...]]] = [
+    ("ddi-2013", ["en"], (*NAMES, "--epochs", 10)),
+    ("ddi-2011", ["en"], (*NAMES, "--epochs", 8)),
+    ("pharmaconer", ["es", "en-es"], (*NAMES, "--epochs", 14)),
+    ("multicardioner-es", ["es", "en-es"], (*NAMES, "--epochs", 6)),
+    ("multicardioner-en", ["en-en"], (*NAMES, "--epochs", 6)),
+    ("multicardioner-it", ["en-it"], (*NAMES, "--epochs", 8)),
+    ("multicardioner-it", ["en-it"], ("--epochs", 8)),
+    ("multicardioner-it", [], ("--embeddings", "random", "--random-dim", 100, "--epochs", 8)),
+]
 SIZES = {
     "words, LSTM of 160": TaggerSettings(hidden=160, crf=True, scheme=TagScheme.BIOES),
-    "words and characters, LSTM of 160": TaggerSettings(
-        hidden=160, crf=True, scheme=TagScheme.BIOES, characters=CharacterLayer.LSTM
-    ),
-    "words and characters, LSTM of 300": TaggerSettings(
-        hidden=300, crf=True, scheme=TagScheme.BIOES, characters=CharacterLayer.LSTM
-    ),
+    "the default preset, on every sentence": tagger_settings("best", {"empty_ratio": 10**6}),
 }
 
 
 def vectors(name: str) -> Path:
-    lang = name[:2]
-    path, corpus = SCRATCH / f"ner-{name}.bin", SCRATCH / f"ner-{lang}.txt"
-    if not path.exists():
-        srsadapt("corpus", "text", *sorted(DATA.glob(f"corpora/{lang}-biomedical-*.xz")), "-o", corpus)
-        srsadapt("train", corpus, "-o", path, *FASTTEXT, *VECTORS[name])
+    """`es` is trained on Spanish text. `en-es` is trained on English text, and retrofitted for Spanish."""
+    path = SCRATCH / f"ner-{name}.bin"
+    if path.exists():
+        return path
+    lang, _, target = name.partition("-")
+    if target:
+        other_lang = () if target == lang else ("--lang", target)
+        srsadapt("retrofit", vectors(lang), *NAMES, "--terminology", "medic", *other_lang, "-o", path)
+    else:
+        texts = sorted(DATA.glob(f"corpora/{lang}-biomedical-*.xz"))
+        srsadapt("train", *texts, "--preset", "similarity", "--lang", lang, "-o", path)
     return path
 
 
 def quality() -> None:
-    header("Test set", "Vectors", "Training", "Development", "Strict", "Exact", "Partial", "Type")
-    for corpus, name in TESTS:
+    header("Test set", "Vectors", "Options", "Training", "Development", "Strict", "Exact", "Partial", "Type")
+    for corpus, names, options in TESTS:
+        stack = [argument for name in names for argument in ("--vectors", vectors(name))]
         tagger = SCRATCH / f"tagger-{corpus}"
-        run = srsadapt("ner", "train", corpus, "--vectors", vectors(name), "-o", tagger, "--threads", 1, "--json")
-        test = json.loads(srsadapt("ner", "evaluate", tagger, corpus, "--json").output)
-        scores = [max(json.loads(run.output)["dev_f1"]), *(test[scheme]["f1"] for scheme in SCHEMES)]
-        row(corpus, name, f"{run.seconds:.0f} s", *(f"{score:.3f}" for score in scores))
+        times, scores = [], []
+        for seed in range(SEEDS):
+            run = srsadapt("ner", "train", corpus, *stack, *options, "--seed", seed, "-o", tagger, "--json")
+            test = json.loads(srsadapt("ner", "evaluate", tagger, corpus, "--json").output)
+            times.append(run.seconds)
+            scores.append([max(json.loads(run.output)["dev_f1"]), *(test[scheme]["f1"] for scheme in SCHEMES)])
+        means = [f"{fmean(column):.3f}" for column in zip(*scores, strict=True)]
+        row(corpus, " + ".join(names), " ".join(map(str, options)), f"{fmean(times):.0f} s", *means)
 
 
 def seconds(work: Callable[[], object]) -> float:
-    """The second time: by then flair has stored each token's vector."""
-    work()
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+    """CPU time on one thread, the second time: by then flair has stored each token's vector."""
+    with running_on(1):
+        work()
+        start = time.process_time()
+        work()
+        return time.process_time() - start
 
 
 def untrained(settings: TaggerSettings, train: list[AnnotatedDocument]) -> Fitting:
     corpus = AnnotatedCorpus("sample", train, dev=train[:1], test=[], splits="", is_drawn=False, credit="")
-    return TaggerRun.of(corpus, load_model(vectors("es")), settings).fitting()
+    return Fitting(TaggerRun.of(corpus, [load_model(vectors("es"))], settings).training_set(SCRATCH), settings)
 
 
 def ours(settings: TaggerSettings, train: list[AnnotatedDocument], texts: list[str]) -> tuple[float, float]:
@@ -82,11 +102,10 @@ def flairs(settings: TaggerSettings, train: list[AnnotatedDocument], texts: list
 
     flair.logger.setLevel("ERROR")
     tagger = untrained(settings, train).tagger
-    words, path = tagger.vectors.words, SCRATCH / "flair-vectors.bin"
-    rows = (
-        b"%b %b" % (word.encode(), v.tobytes()) for word, v in zip(words, tagger.vectors.vectors(words), strict=True)
-    )
-    path.write_bytes(b"%d %d\n%b" % (len(words), tagger.vectors.dim, b"".join(rows)))
+    (copied,) = tagger.stack.vectors
+    words, path = copied.words, SCRATCH / "flair-vectors.bin"
+    rows = (b"%b %b" % (word.encode(), v.tobytes()) for word, v in zip(words, copied.vectors(words), strict=True))
+    path.write_bytes(b"%d %d\n%b" % (len(words), copied.dim, b"".join(rows)))
     sentences, types, characters = [], Dictionary(add_unk=False), Dictionary()
     for document, tokens in zip(train, tagger.rules.tokenize(train), strict=True):
         for start, end in tokens.sentences:
@@ -125,7 +144,7 @@ def flairs(settings: TaggerSettings, train: list[AnnotatedDocument], texts: list
 
 def speed() -> None:
     corpus = load_corpus("pharmaconer")
-    train, texts = corpus.train[:60], [document.text for document in corpus.dev[:60]]
+    train, texts = corpus.train[:30], [document.text for document in corpus.dev[:30]]
     header("BiLSTM-CRF", "flair's epoch", "Ours", "Ratio", "flair's tagging", "Ours", "Ratio")
     for name, settings in SIZES.items():
         cells = []
