@@ -34,7 +34,7 @@ class ConllFile(NamedTuple):
 def read_conll(name: str, text: str) -> ConllFile:
     """Unless -DOCSTART- lines divide it, each sentence is a document. There is none if no column holds tags."""
     lines = [(number, line, _cells(line)) for number, line in numbered_lines(text)]
-    if _HEADER.fullmatch(lines[0][1]):
+    if _HEADER.fullmatch(lines[0][1][:200]):
         del lines[0]
     table = [cells for _, line, cells in lines if len(cells) > 1 and not line.startswith(("#", "-DOCSTART-"))]
     tag_column, note = _tag_column(table)
