@@ -1,4 +1,7 @@
-"""The tagger's scores on the public test sets, and its speed against flair's BiLSTM-CRF."""
+"""The tagger's scores on the public test sets, and its speed against flair's BiLSTM-CRF.
+
+The variables SEEDS and ENSEMBLE set the number of taggers for each row, and of networks in each.
+"""
 
 import json
 import os
@@ -20,6 +23,7 @@ from srsadapt.ner.settings import CharacterLayer, TaggerSettings, TagScheme, tag
 from srsadapt.vectors import load_model
 
 SEEDS = int(os.environ.get("SEEDS", "3"))
+ENSEMBLE = os.environ.get("ENSEMBLE", "1")
 NAMES = ("--terminology", "open")
 # The corpus, the vectors and the other options. Each was chosen on the development split.
 TESTS: list[tuple[str, list[str], tuple[object, ...]]] = [
@@ -56,7 +60,8 @@ def vectors(name: str) -> Path:
 def quality() -> None:
     header("Test set", "Vectors", "Options", "Training", "Development", "Strict", "Exact", "Partial", "Type")
     for corpus, names, options in TESTS:
-        stack = [argument for name in names for argument in ("--vectors", vectors(name))]
+        stack: list[object] = [argument for name in names for argument in ("--vectors", vectors(name))]
+        stack += ["--ensemble", ENSEMBLE]
         tagger = SCRATCH / f"tagger-{corpus}"
         times, scores = [], []
         for seed in range(SEEDS):
@@ -91,7 +96,7 @@ def ours(settings: TaggerSettings, train: list[AnnotatedDocument], texts: list[s
 
 
 def flairs(settings: TaggerSettings, train: list[AnnotatedDocument], texts: list[str]) -> tuple[float, float]:
-    """The same tokens, vectors, sizes, batch size and optimiser."""
+    """The same tokens, vectors, size of LSTM, largest batch and optimiser."""
     import flair
     import torch
     from flair import embeddings
