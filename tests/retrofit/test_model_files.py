@@ -116,3 +116,21 @@ def test_the_commands_of_the_manual():
     for command in commands_of("docs/retrofitting.md"):
         assert cli(*command).stdout
     assert np.any(srsadapt.load_model("exported").embed(spanish[0]))
+
+
+def test_a_turkish_name_is_left_out_in_either_case():
+    write_codes(("en", NAMES[50:]), ("tr", ["Isırık", *OTHERS[51:]]))
+    write("turkish.csv", "term1,term2,score\nısırık,yara,1\nateş,yara,2\nağrı,yara,3\n")
+    assert retrofit("en.vec", "codes.tsv", lang="tr", leave_out="turkish.csv").pairs == {"translation": 49}
+
+
+def test_the_outputs_folder_is_made():
+    assert retrofit("en.vec", "codes.tsv", "models/new/out.vec").path.is_file()
+
+
+@pytest.mark.parametrize("export", ["out", "en.vec/folder"])
+def test_an_export_with_a_file_in_its_way_is_refused_before_the_work(export):
+    extra("model2vec")
+    with pytest.raises(InputError, match="needs a folder"):
+        retrofit("en.vec", "codes.tsv", "out", export=export)
+    assert not Path("out").exists()

@@ -152,6 +152,7 @@ def test_only_the_richest_concepts_of_too_many_are_used(caplog):
         (lambda texts: np.ones((len(texts), 3)), {}, "no list of words"),
         ({"fever": [1, 2]}, {}, "fewer than two words"),
         (["en.vec", {"fever": [1, 2], "cough": [2, 1]}], {}, "cannot be joined"),
+        ({"C0015967": [1, 2], "C0010200": [2, 1]}, {}, "none of the terminologies. words"),
     ],
 )
 def test_refusals_leave_no_model(model, options, why, tmp_path):
@@ -167,3 +168,45 @@ def test_a_word_of_one_repeated_letter_does_not_spoil_the_ngrams():
     retrofit("en.vec", write_codes(("en", NAMES), ("en", OTHERS)))
     unseen = srsadapt.load_model("out.bin").embed(["_____", "tatata", *invented(500, seed=7)])
     assert np.linalg.norm(unseen, axis=1).max() < 1
+
+
+@pytest.mark.parametrize(("name", "key"), [("{} {}", "{}_{}"), ("{}'{}", "{}'{}")])
+def test_a_name_that_the_model_holds_in_one_piece_is_taught_so(name, key):
+    halves = list(zip(WORDS[100:140], WORDS[140:180], strict=True))
+    whole = {key.format(*two): vector for two, vector in zip(halves, list(VECTORS.values())[200:], strict=False)}
+    names = [name.format(*two) for two in halves]
+    retrofit(write_vec("en.vec", VECTORS | whole), write_codes(("en", names), ("en", NAMES)))
+    assert share_found("out.bin", names, NAMES) > 0.9
+
+
+def test_a_model_that_keeps_case_learns_from_capitalised_names():
+    rng = np.random.default_rng(0)
+    write("text.txt", "".join(" ".join(rng.choice(WORDS, 12)) + "\n" for _ in range(600)))
+    codes = write_codes(("en", [name.title() for name in NAMES]), ("en", OTHERS), ("en", [WORDS[100].upper()]))
+    srsadapt.train("text.txt", "out.vec", dim=DIM, keep_case=True, terminologies=codes, threads=1)
+    assert share_found("out.vec", NAMES, OTHERS) > 0.9
+    assert list(srsadapt.load_model("out.vec").labels())[len(WORDS) :] == [WORDS[100].upper()]
+
+
+def test_a_cased_model_with_no_manifest_is_lowered_by_its_own_language():
+    turkish = ["Isırık", *invented(39, "aıeiğşçrl", seed=2)]
+    write_vec("en.vec", VECTORS | {"Ibuprofen": np.ones(DIM)})
+    write_vec("tr.vec", dict(zip([*turkish, "IŞIN"], VECTORS.values(), strict=False)))
+    retrofit(["en.vec", "tr.vec"], write_codes(("en", NAMES), ("tr", turkish)), "out.vec", lang="tr")
+    model = srsadapt.load_model("out.vec")
+    assert {"ibuprofen", "ışın", "ısırık"} <= set(model.labels()) and "isırık" not in model.labels()
+    assert "ısırık" in model.taught
+
+
+def test_a_placeholder_in_place_of_a_name_does_not_hide_the_others():
+    result = retrofit(write_english(), write_codes(("en", ["-"] * 40), ("en", NAMES), ("en", OTHERS)))
+    assert result.pairs == {"synonym": 40} and share_found("out.bin", NAMES, OTHERS) > 0.9
+
+
+@pytest.mark.parametrize(("first_id", "pairs"), [(1, 80), (22298006, 120)])
+def test_two_lists_share_their_ids_but_not_their_row_numbers(first_id, pairs):
+    def write_list(path, names):
+        return write(path, "id,name\n" + "".join(f"{first_id + n // 2},{name}\n" for n, name in enumerate(names)))
+
+    lists = [write_list("signs.csv", WORDS[:80]), write_list("drugs.csv", WORDS[80:160])]
+    assert retrofit(write_english(), lists).pairs == {"synonym": pairs}

@@ -1,6 +1,6 @@
 """From a term to its vector in a vocabulary: the phrase as one key, else the mean of its words' vectors as stored."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -29,7 +29,7 @@ class _Cut(NamedTuple):
     whole_keys: list[str]  # under which the model may hold the whole term
     words: list[tuple[str, list[str]]]  # what stands between spaces, each with its tokens
 
-    def parts(self, known: Mapping[str, Hit]) -> list[str]:
+    def parts(self, known: Container[str]) -> list[str]:
         """One key if the model has it. Another tool may have kept "crohn's" whole, so a word goes before its tokens."""
         for key in self.whole_keys:
             if key in known:
@@ -38,6 +38,11 @@ class _Cut(NamedTuple):
         for word, tokens in self.words:
             parts += [word] if word in known else tokens
         return parts
+
+
+def keys_of(text: str, tokenizer: Tokenizer, known: Container[str]) -> list[str]:
+    """The keys whose mean is a text's vector, in a model that has the `known` ones."""
+    return _cut(text, tokenizer).parts(known)
 
 
 def casing_of(model: Model, case: Case | str, lang: str | None) -> Casing:

@@ -19,8 +19,8 @@ _DIGEST_BYTES = 5  # among a million names, one other name in a million is taken
 
 
 def name_key(name: str) -> str:
-    """What two wordings of one name share: "Pain, Chest" and "chest pain"."""
-    return " ".join(sorted(match_key(name).split()))
+    """What two wordings of one name share: "Pain, Chest" and "chest pain", or Turkish "Isırık" and "ısırık"."""
+    return " ".join(sorted(match_key(name).replace("ı", "i").split()))
 
 
 def _digest(name: str) -> bytes:

@@ -6,6 +6,7 @@ from srsadapt import progress
 from srsadapt.languages import Language
 from srsadapt.text import Tokenizer
 from srsadapt.training.retrofit.combining import GivenModel, retrofitted
+from srsadapt.training.retrofit.given_keys import GivenKeys
 from srsadapt.training.retrofit.knowledge import knowledge_of
 from srsadapt.training.retrofit.settings import RetrofitSettings
 from srsadapt.training.retrofit.sources import read_sources
@@ -30,8 +31,8 @@ class AfterTraining:
 
     def retrofit(self, model: TrainedVectors, tokenizer: Tokenizer, format: ModelFormat) -> TrainedVectors:
         lang = self._sources.lang
-        teacher = Teacher(self._knowledge, tokenizer, lang, self._settings)
         given = GivenModel("The model", lang.tag, WordSpace.of_ranked(model.words, model.vectors))
+        teacher = Teacher(self._knowledge, GivenKeys([given.space]), tokenizer, lang, self._settings)
         counts = dict(zip(model.words, model.counts.tolist(), strict=True))
         return as_stored(retrofitted([given], teacher, self._sources), self._vector_settings, format, counts)
 

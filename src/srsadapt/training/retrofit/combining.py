@@ -27,6 +27,19 @@ class GivenModel(NamedTuple):
     space: WordSpace
 
 
+def require_common_words(models: Sequence[GivenModel], teacher: Teacher) -> None:
+    """Models that have none of the terminologies' words would only gain some that mean nothing."""
+    english_uses, target_uses = teacher.word_uses()
+    used = english_uses.keys() | target_uses.keys()
+    # With no English text, it is translations that an English model lacks, and `Teacher.carry` says so.
+    if english_uses and all(used.isdisjoint(model.space.words) for model in models):
+        first = models[0]
+        raise InputError(
+            f"{first.name} has none of the terminologies' words, so there is nothing to build on. Its keys look like "
+            f"{', '.join(first.space.words[:4])}. Give a model of words, in English or in --lang."
+        )
+
+
 def retrofitted(models: Sequence[GivenModel], teacher: Teacher, sources: Sources) -> WordSpace:
     english_uses, target_uses = teacher.word_uses()
     english_models, target_models = [], []

@@ -22,11 +22,12 @@ _MODULES = [{"idx": 0, "name": "0", "path": ".", "type": "sentence_transformers.
 _WORD_CHARACTER = r"[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\u200c\u200d]"  # what \w is to the regex module
 
 
-def claim_export(folder: Path, inputs: Iterable[files.PathLike], force: bool) -> None:
+def claim_export(folder: Path, model: Path, inputs: Iterable[files.PathLike], force: bool) -> None:
     for library in ("tokenizers", "safetensors"):
         import_extra(library, "model2vec")
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file, and --export needs a folder. Choose another name.")
+    for place in (folder, *folder.parents):
+        if place.is_file() or place.resolve() == model.resolve():
+            raise InputError(f"{place} names a file, and --export needs a folder. Choose another name.")
     outputs.claim([folder / name for name in _FILES], Output.EXPORT, inputs=inputs, force=force)
 
 

@@ -1,5 +1,6 @@
 """What the terminologies and the dictionary know, as pairs of texts that belong together."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,10 +11,12 @@ from srsadapt.languages import Language
 from srsadapt.terminology import ListedConcept
 from srsadapt.terminology.dictionary import Sense
 from srsadapt.terminology.listed import ENGLISH, UNTAGGED
+from srsadapt.text import words
 from srsadapt.training.retrofit.sources import Sources
 
 _MOST_SYNONYM_PAIRS = 12  # of one concept in one epoch
 _MOST_SHARING_AN_ID = 6  # a cross-reference that more concepts have names their class, and not any one of them
+_ROW_NUMBER = re.compile(r"\d{1,5}")  # any two lists may count from 1. SNOMED CT's ids have six digits or more
 
 
 class Relation(StrEnum):
@@ -44,7 +47,7 @@ class Knowledge:
 
     def add_texts(self, texts: Iterable[str], *, is_target: bool = False) -> range:
         start = len(self.texts)
-        self.texts += dict.fromkeys(texts)
+        self.texts += dict.fromkeys(filter(words, texts))  # a table's "-" or "?" is no name
         self.is_target += [is_target] * (len(self.texts) - start)
         return range(start, len(self.texts))
 
@@ -142,7 +145,8 @@ def _cross_references(concepts: Sequence[ListedConcept]) -> list[tuple[int, int]
     by_id = defaultdict(list)
     for number, concept in enumerate(concepts):
         for identifier in {concept.id, *concept.other_ids}:
-            by_id[identifier].append(number)
+            if not _ROW_NUMBER.fullmatch(identifier):
+                by_id[identifier].append(number)
     same = {
         (one, other)
         for numbers in by_id.values()

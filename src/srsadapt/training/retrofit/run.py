@@ -19,8 +19,9 @@ from srsadapt.terminology.listed import ENGLISH
 from srsadapt.terminology.listing import specs_and_objects
 from srsadapt.text import Tokenizer
 from srsadapt.training.model_file import claim_model, creating_model
-from srsadapt.training.retrofit.combining import GivenModel, retrofitted
+from srsadapt.training.retrofit.combining import GivenModel, require_common_words, retrofitted
 from srsadapt.training.retrofit.export import claim_export, require_spaced, write_export
+from srsadapt.training.retrofit.given_keys import GivenKeys
 from srsadapt.training.retrofit.knowledge import Knowledge, knowledge_of
 from srsadapt.training.retrofit.ngram_table import NgramScheme
 from srsadapt.training.retrofit.settings import RetrofitKeywords, RetrofitSettings
@@ -106,7 +107,7 @@ def retrofit(
     inputs = [*(model.spec for model in given), *specs, *pair_files]
     claim_model(path, inputs, force)
     if folder:
-        claim_export(folder, inputs, force)
+        claim_export(folder, path, inputs, force)
 
     sources = read_sources(terminologies, target, chosen.max_concepts)
     if tested_sets:
@@ -116,14 +117,18 @@ def retrofit(
     knowledge = knowledge_of(sources)
     _check_knowledge(knowledge, target, is_exported=folder is not None)
 
-    spaces = [GivenModel(model.name, model.lang, read_space(model, Tokenizer(lang=model.lang))) for model in given]
+    spaces = [GivenModel(model.name, model.lang, read_space(model, target)) for model in given]
     largest = _header(target, chosen, dim=max(model.dim for model in given))
     rows = sum(len(model.space.words) for model in spaces)
     require_memory(3 * rows + 2 * chosen.buckets, largest, advice="Lower --buckets, or give a smaller model.")
-    require_disk(path, rows, largest, format)
 
     tokenizer = Tokenizer(lang=None if target.code == ENGLISH else target.tag)
-    space = retrofitted(spaces, Teacher(knowledge, tokenizer, target, chosen), sources)
+    teacher = Teacher(knowledge, GivenKeys(model.space for model in spaces), tokenizer, target, chosen)
+    require_common_words(spaces, teacher)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    require_disk(path, rows, largest, format)
+
+    space = retrofitted(spaces, teacher, sources)
     taught = Taught.of(sources.labels, knowledge.taught_names(), held_out=hold_out)
     for model in given:
         if model.taught:

@@ -13,6 +13,7 @@ from srsadapt.terminology.listed import ENGLISH
 from srsadapt.text import Tokenizer
 from srsadapt.training.retrofit.contrastive import LearningWords, Loss, Rates
 from srsadapt.training.retrofit.epochs import batches, word_counts
+from srsadapt.training.retrofit.given_keys import GivenKeys
 from srsadapt.training.retrofit.knowledge import Knowledge, Pairing, Relation
 from srsadapt.training.retrofit.ngram_table import NgramScheme, NgramTable
 from srsadapt.training.retrofit.settings import RetrofitSettings
@@ -40,7 +41,9 @@ _MOSTLY_ENGLISH = 10  # times as common in the English texts as in the others
 class Teacher:
     """Teaches one body of knowledge. `tokenizer` cuts the target language's texts."""
 
-    def __init__(self, knowledge: Knowledge, tokenizer: Tokenizer, lang: Language, settings: RetrofitSettings) -> None:
+    def __init__(
+        self, knowledge: Knowledge, keys: GivenKeys, tokenizer: Tokenizer, lang: Language, settings: RetrofitSettings
+    ) -> None:
         self._knowledge = knowledge
         self._english_scheme = NgramScheme.for_language(language(ENGLISH), settings.buckets)
         self._target_scheme = NgramScheme.for_language(lang, settings.buckets)
@@ -49,8 +52,8 @@ class Teacher:
         english_tokenizer = replace(tokenizer, lang=None)
         texts = list(zip(knowledge.texts, knowledge.is_target, strict=True))
         # All three have a place for every text. In the first two, one of the other language has no words.
-        self._english = [[] if is_target else english_tokenizer(text) for text, is_target in texts]
-        self._target = [tokenizer(text) if is_target else [] for text, is_target in texts]
+        self._english = [[] if is_target else keys.of(text, english_tokenizer) for text, is_target in texts]
+        self._target = [keys.of(text, tokenizer) if is_target else [] for text, is_target in texts]
         self._both = [english or target for english, target in zip(self._english, self._target, strict=True)]
 
     def word_uses(self) -> tuple[Counter[str], Counter[str]]:

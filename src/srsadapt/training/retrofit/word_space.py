@@ -8,13 +8,15 @@ import numpy as np
 
 from srsadapt import progress
 from srsadapt.errors import InputError
-from srsadapt.text import Tokenizer
+from srsadapt.languages import Language
+from srsadapt.text import lower
 from srsadapt.vectors import Model, unit
 
 # A word's weight is SIF's (Arora et al., 2017), for frequencies that follow Zipf's law. Few formats store the counts.
 _HALF_WEIGHT_RANK = 500
 _LEAST_WEIGHT = 0.02  # a shorter vector would lose its direction in a text file's six decimals
 _RARE_RANK = 100_000
+_KEYS_TO_LOOK_AT = 1_000
 UNRANKED = np.inf
 
 
@@ -78,10 +80,13 @@ class WordSpace:
         return cls(list(words), vectors, np.ones(len(words), np.float32), np.full(len(words), UNRANKED))
 
 
-def read_space(model: Model, tokenizer: Tokenizer) -> WordSpace:
+def read_space(model: Model, target: Language) -> WordSpace:
     """A model's words in lower case. Of those that differ only in case, the commonest stands for all."""
     if model.vocabulary is None:
         raise InputError(f"{model.name} has no list of words. Retrofit a word model, such as a .vec or a .bin.")
+    # Without a manifest, a dotless ı shows that a model's I is the Turkish one, and not the English.
+    writes_dotless_i = "ı" in "".join(model.vocabulary.first_keys(_KEYS_TO_LOOK_AT))
+    lang = model.lang or (target.tag if writes_dotless_i else None)
     words: dict[str, None] = {}
     blocks = []
     for block in progress.track(model.vocabulary.blocks(), f"Reading {model.name}"):
@@ -90,7 +95,7 @@ def read_space(model: Model, tokenizer: Tokenizer) -> WordSpace:
             raise model.damaged("a vector holds NaN or infinity")
         kept = []
         for row in np.flatnonzero(vectors.any(axis=1)):
-            word = "_".join(tokenizer.lower(keys[row]).split())
+            word = "_".join(lower(keys[row], lang).split())
             if word and word.isprintable() and word not in words:
                 words[word] = None
                 kept.append(row)
