@@ -21,23 +21,16 @@ def sealed(monkeypatch, tmp_path_factory):
 
 
 @pytest.fixture
-def shared(monkeypatch):
-    """The real data, as the mirror."""
+def shared(sealed, monkeypatch, tmp_path_factory):
+    """The real data, as the mirror. All tests of it have one cache, since a language takes seconds to learn."""
     if not SHARED.is_dir():
         pytest.skip("needs ../shared/data")
+    run_folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        run_folder = run_folder.parent
     monkeypatch.setenv("SRSADAPT_MIRROR", str(SHARED))
+    monkeypatch.setenv("SRSADAPT_CACHE", str(run_folder / "lasting-cache"))
     return SHARED
-
-
-@pytest.fixture(scope="session")
-def lasting_cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("lasting-cache")
-
-
-@pytest.fixture
-def learnt_once(sealed, shared, lasting_cache, monkeypatch):
-    """The real data, and one cache for all the tests that ask for this: a language takes seconds to learn."""
-    monkeypatch.setenv("SRSADAPT_CACHE", str(lasting_cache))
 
 
 @pytest.fixture

@@ -10,8 +10,6 @@ from support import cli, program, read_rows, write_rows
 import srsadapt
 from srsadapt.text import Tokenizer, unaccent
 
-pytestmark = pytest.mark.usefixtures("learnt_once")
-
 
 def doctors_wordings(shared):
     return {(row["cui"], row["english"]): row["spanish"] for row in read_rows(shared / "keys" / "es-doctor.tsv", "\t")}

@@ -118,7 +118,7 @@ def test_a_kill_at_any_write_leaves_a_workspace_that_the_next_run_continues(clin
         trial.translate()
         sheet = write_rows(trial.inputs / "answers.csv", trial.filled(answers))
         killed.append(
-            count < 4
+            count < 6
             and cli_killed_at_write(count, *where, "review", "import", sheet, "--lang", "es", "--reviewer", "first")
         )
         trial.take(sheet)

@@ -51,7 +51,7 @@ def test_a_full_disk_and_a_workbook(clinic, room):
 @pytest.mark.parametrize("command", [("corpus", "text"), ("train",)])
 def test_a_full_disk_leaves_the_earlier_output(command):
     write("out/made.txt", "earlier")
-    assert "Error: out" in with_full_disk(5_000, *command, write("text.txt", TEXT), "-o", "out/made.txt")
+    assert "Error: out" in with_full_disk(5_000, *command, write("text.txt", TEXT), "-o", "out/made.txt", "--force")
     assert snapshot("out") == {"made.txt": b"earlier"}
 
 
@@ -101,7 +101,7 @@ def test_ctrl_c_does_not_wait_for_the_workers():
 
 
 def test_ctrl_c_in_training_leaves_no_model_and_a_run_that_resumes():
-    command = ["train", write("text.txt", TEXT), "-o", "model.vec", "--dim=10", "--epochs=600", "--sample=0"]
+    command = ["train", write("text.txt", TEXT), "-o", "model.vec", "--dim=10", "--epochs=1500", "--sample=0"]
     with subprocess.Popen([*COMMAND, *command], stderr=subprocess.PIPE, text=True) as process:
         while process.poll() is None and len(list(Path().glob("model.vec.checkpoint/*"))) < 2:
             time.sleep(0.005)

@@ -83,7 +83,7 @@ def test_corpus_train_benchmark_and_tagger(lang, given):
     assert result.pairs_covered == 10 and result.spearman > 0.7
 
     extra("torch")
-    for split, size in (("train", 16), ("dev", 3), ("test", 3)):
+    for split, size in (("train", 16), ("dev", 10), ("test", 3)):  # enough for every drug to be in the development set
         for number in range(size):
             text, spans = note(ward, f"{split}{number}")
             write(f"annotated/{split}/{number}.txt", text)

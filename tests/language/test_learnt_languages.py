@@ -9,7 +9,7 @@ import srsadapt
 from srsadapt.adapt.review.rows import LOW_RISK
 from srsadapt.evaluate.word_lists import drug_list
 
-pytestmark = pytest.mark.usefixtures("learnt_once")
+pytestmark = pytest.mark.usefixtures("shared")
 
 
 def translated(lang, wordings, translators=()):

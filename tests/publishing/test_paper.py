@@ -25,7 +25,7 @@ def models_for(pairs):
     """One that follows the scores, one that runs against them, and one that knows four pairs."""
     good, reversed_ = {}, {}
     for row, (first, second, score) in enumerate(pairs):
-        angle = (10 - score) / 10 + (row % 3) / 50
+        angle = (10 - score) / 10 + (row % 3) / 20
         good |= {first: [1, 0], second: [np.cos(angle), np.sin(angle)]}
         reversed_ |= {first: [0, 1], second: good[second]}
     return {ODD_NAME: good, "Reversed": reversed_, "Tiny": dict(list(good.items())[:8])}

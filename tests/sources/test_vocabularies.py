@@ -83,7 +83,9 @@ def test_open_sources_that_cannot_be_fetched_leave_the_others_standing(tmp_path)
     assert clinic.outcome("fever") == ("validated", "fiebre") and "HPO" in clinic.terms()["clubbing"].unchecked
 
 
-def test_the_open_terminologies_answer_the_same_from_the_cache(shared, monkeypatch):
+def test_the_open_terminologies_answer_the_same_from_the_cache(shared, monkeypatch, tmp_path):
+    monkeypatch.setenv("SRSADAPT_CACHE", str(tmp_path))
+
     def answers():
         queries = [Query("", "fever"), Query("", "Aspirin"), Query("C0004096", "asthma"), Query("", "xyzzy")]
         return [(list(source.look_up(queries)), source.lexicon) for source in open_sources.open_sources(language("es"))]
