@@ -79,6 +79,18 @@ def test_the_last_saved_sheet_wins_whichever_clone_took_which(decisions, clinic,
             git(workspace, "reset", "--hard", git(workspace, "rev-list", "--max-parents=0", "HEAD").strip())
 
 
+def test_a_cell_emptied_in_another_clones_version_counts_once_it_is_imported_again(clinic, tmp_path):
+    other, rows = clone_of(clinic, tmp_path), clinic.filled({"flushing": "accept", "redness": "accept"})
+    clinic.take(rows)
+    time.sleep(0.01)  # a file's time moves in steps
+    emptied = write_rows("emptied.csv", [row | {"decision": ""} if row["term"] == "redness" else row for row in rows])
+    other.take(emptied)
+    commit(clinic.workspace)
+    commit(other.workspace)
+    git(other.workspace, "pull", "--no-rebase", "--no-edit")
+    assert other.take(emptied).changed == ["redness"] and other.outcome("flushing")[0] == "reviewed"
+
+
 def test_a_wording_typed_over_the_proposal_is_noticed_in_a_clone(clinic, tmp_path):
     other = clone_of(clinic, tmp_path)
     rows = clinic.filled({"flushing": {"proposal": "sofoco"}, "redness": "accept"}, scope="pending")

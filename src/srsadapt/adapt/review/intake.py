@@ -6,7 +6,7 @@ from srsadapt.adapt.domain import Role, Verdict
 from srsadapt.adapt.review.identity import author_of, signature_of
 from srsadapt.adapt.review.precedence import Precedence
 from srsadapt.adapt.review.returned import ReturnedSheet, RowReader
-from srsadapt.adapt.review.withdrawals import find_gaps
+from srsadapt.adapt.review.withdrawals import filling_of, find_gaps
 from srsadapt.adapt.store.curation import Curation
 from srsadapt.adapt.store.exports import Exports
 from srsadapt.adapt.store.journal import Entry, Journal
@@ -45,22 +45,28 @@ def take_in(
     name = author_of(sheet, person, journal.sheets, ignore_name=ignore_name)
     time, exports = journal.now(), Exports(curation)
     rows = sheet.read_rows(reader, Entry(time, name, role, "", "", Verdict.NOTE, "", "", time))
-    imported = ImportedSheet(time, name, signature_of(sheet), sheet.content, sheet.saved())
+    imported = ImportedSheet(time, name, signature_of(sheet), sheet.content, sheet.saved(), filling_of(rows.values()))
     precedence = Precedence(journal, imported, role)
     gaps = find_gaps(list(rows.values()), precedence, is_untouched=exports.is_untouched(sheet.sha256))
 
-    incoming = []
+    incoming, skipped = [], []
     for subject_id, row in rows.items():
         if subject_id in gaps.withdrawn:
             incoming.append(row.entry._replace(verdict=Verdict.CLEAR))
-        elif row.is_filled and subject_id not in gaps.withdrawn_since:
+        elif subject_id in gaps.withdrawn_since and precedence.standing(subject_id):
+            # This row replaced that answer, and was then emptied.
+            incoming.append(row.entry._replace(verdict=Verdict.CLEAR, value="", note=""))
+        elif subject_id in gaps.withdrawn_since:
+            skipped.append(row.entry)
+        elif row.is_filled:
             incoming.append(row.entry)
     result = precedence.sort_out(incoming)
-    result.overtaken += [row.entry for subject_id, row in rows.items() if subject_id in gaps.withdrawn_since]
+    result.overtaken += skipped
 
-    if result.new or (result.repeated and not precedence.was_imported_before):
+    if result.new or ((result.known or result.overtaken) and not precedence.was_imported_before):
         upgrade(curation)
-        journal.record(imported._replace(repeats=[entry.key for entry in result.repeated]), result.new)
+        repeats = [entry.key for entry in result.repeated]
+        journal.record(imported._replace(saved=precedence.saved, repeats=repeats), result.new)
     if not result.overtaken:
         exports.mark_imported(sheet.path, sheet.data)
 

@@ -112,12 +112,16 @@ class ReturnedSheet:
         return person_name(*names.values()) if names else ""
 
     def saved(self) -> Saved:
-        now = datetime.datetime.now(datetime.UTC)
-        file_time = timestamp(min(datetime.datetime.fromtimestamp(self.path.stat().st_mtime, datetime.UTC), now))
+        status, now = self.path.stat(), datetime.datetime.now(datetime.UTC)
+        file_time, came_here = (
+            timestamp(min(datetime.datetime.fromtimestamp(seconds, datetime.UTC), now))
+            for seconds in (status.st_mtime, status.st_ctime)  # out of a zip file, the first is in the sender's zone
+        )
         stated = self._stated_time()
         # The reviewer's clock may be wrong, but the sheet was saved after it was made, and before it came here.
+        time = min(stated, max(file_time, came_here)) if stated else file_time
         made = max((stamp.time for stamp in self.stamps()), default="")
-        return Saved(max(made, min(stated or file_time, file_time)), file_time, is_stated=bool(stated))
+        return Saved(max(made, time), file_time, is_stated=bool(stated))
 
     def _stated_time(self) -> str:
         with suppress(ValueError, OverflowError):

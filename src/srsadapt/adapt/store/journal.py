@@ -50,6 +50,11 @@ class Entry(NamedTuple):
     def key(self) -> str:
         return files.digest(self.time, self.id)
 
+    @property
+    def row_key(self) -> str:
+        """The same for a row in every copy and version of one export."""
+        return files.digest(self.role, self.export, self.id)
+
 
 @dataclass(frozen=True)
 class Import:
@@ -97,6 +102,10 @@ class Journal:
         return self._slugs[entry.person]
 
     def is_undone(self, entry: Entry) -> bool:
+        """An answer outlives its import if another sheet that still counts said it again."""
+        return self._is_import_undone(entry) and entry.key not in self._savings
+
+    def _is_import_undone(self, entry: Entry) -> bool:
         return (self.author(entry), entry.time) in self._undone
 
     def live(self) -> list[Entry]:
@@ -156,7 +165,7 @@ class Journal:
 
     def imports(self) -> list[Import]:
         answers = (entry for entry in self.entries if entry.verdict is not Verdict.UNDO)
-        sizes = Counter((entry.time, entry.person, entry.role, self.is_undone(entry)) for entry in answers)
+        sizes = Counter((entry.time, entry.person, entry.role, self._is_import_undone(entry)) for entry in answers)
         return [Import(time, person, role, rows, undone) for (time, person, role, undone), rows in sizes.items()]
 
     def now(self) -> str:
