@@ -176,6 +176,13 @@ def test_importing_again_changes_nothing_and_a_twin_is_pointed_out(clinic, caplo
     assert "the very file that was imported as first" in caplog.text
 
 
+def test_a_rater_is_not_sent_to_a_column_that_the_sheet_lacks(clinic):
+    rows = read_rows(srsadapt.export_ratings("es", "rater", workspace=clinic.workspace).path)
+    edited = write_rows("rating.csv", [rows[0] | {"term1": "otra palabra", "score": "5"}])
+    with pytest.raises(srsadapt.InputError, match=r'"otra palabra"\. Leave term1 as it was'):
+        srsadapt.import_ratings(edited, "es", "rater", workspace=clinic.workspace)
+
+
 def test_a_pseudonym_hides_the_name(clinic):
     path = write_rows("sheet.csv", clinic.filled({"flushing": "accept"}, reviewer="realname"))
     srsadapt.import_review(path, "es", "pseudonym", ignore_name=True, workspace=clinic.workspace)

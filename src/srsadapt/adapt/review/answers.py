@@ -45,9 +45,10 @@ def check_unchanged(row: Row, column: str, exported: str) -> None:
         return
     if is_damaged_copy(cell, exported):  # we know what the letters were
         return
+    advice = "Put your own wording under correction, and leave" if "correction" in row else "Leave"
     raise BadRow(
-        f'{column} was "{exported}" and is now "{cell}". Put your own wording under correction, and leave {column} '
-        f"as it was; if you did not change it, {SAVE_AGAIN}"
+        f'{column} was "{exported}" and is now "{cell}". {advice} {column} as it was; if you did not change it, '
+        f"{SAVE_AGAIN}"
     )
 
 
