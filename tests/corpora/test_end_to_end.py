@@ -83,13 +83,13 @@ def test_corpus_train_benchmark_and_tagger(lang, given):
     assert result.pairs_covered == 10 and result.spearman > 0.7
 
     extra("torch")
-    for split, size in (("train", 16), ("dev", 10), ("test", 3)):  # enough for every drug to be in the development set
+    for split, size in (("train", 16), ("dev", 3), ("test", 3)):
         for number in range(size):
             text, spans = note(ward, f"{split}{number}")
             write(f"annotated/{split}/{number}.txt", text)
             rows = [f"T{n}\tdrug {start} {end}\t{text[start:end]}\n" for n, (start, end) in enumerate(spans, 1)]
             write(f"annotated/{split}/{number}.ann", "".join(rows))
-    srsadapt.train_tagger("annotated", "tagger", vectors="model.vec", hidden=16, rate=0.03, epochs=8, threads=1)
+    srsadapt.train_tagger("annotated", "tagger", vectors="model.vec", hidden=16, epochs=8, threads=1)
     text, spans = note(ward, "new")
     found = srsadapt.tag("tagger", texts=text).to_frame()
     assert spans and list(zip(found["start"], found["end"], strict=True)) == spans
