@@ -1,8 +1,8 @@
 """Stochastic gradient descent with negative sampling.
 
 A word's input vector is built once as it enters the window, and what it learnt is written back once as it leaves.
-All of a window's words share one set of negatives, so those few output rows stay in the first-level cache, and most
-of them are drawn from those of recent windows, which are still in the second.
+All of a window's words share one set of negatives, so those few output rows stay in the first-level cache. CBOW
+draws most of them from those of recent windows, which are still in the second. Skip-gram would lose a little quality.
 
 Threads share the matrices with no locks, as in word2vec. The commonest rows would then spend their time moving
 between the cores' caches, so each thread keeps its own copies of the commonest words' vectors, and merges a copy
@@ -214,7 +214,7 @@ def _slide_window(
         queued = due = 0
         for k in range(negatives + 1 if 0 <= centre + 1 < count else 0):
             state = _next(state)
-            if k and drawn >= _POOL and (centre + k) % _FRESH:
+            if cbow and k and drawn >= _POOL and (centre + k) % _FRESH:
                 coming[k] = pool[_bits(state) % _POOL]
                 continue
             word, state = _bits(state) * len(keep) >> 32, _next(state)
