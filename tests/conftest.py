@@ -8,6 +8,11 @@ from srsadapt import net
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # two tests run at once, and PyTorch's spare threads would only spin
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Bytes stay out of a test's name: a gzip header holds the time, and both workers must collect the same names."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(autouse=True)
 def sealed(monkeypatch, tmp_path_factory):
     """No test reaches the network, the user's cache or the user's keys."""
