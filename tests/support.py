@@ -109,6 +109,7 @@ def extra(module):
 
 def hub_model(name):
     """The folder of a downloaded model, or a skip where the hub cannot be reached."""
+    extra("sentence_transformers")  # the hub's client also comes with `datasets`, which cannot run a model
     hub = extra("huggingface_hub")
     try:
         return hub.snapshot_download(name, allow_patterns=["*.json", "model.safetensors", "*.model"])

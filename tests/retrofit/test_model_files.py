@@ -43,6 +43,7 @@ def test_a_seed_gives_the_same_bytes():
 
 
 def test_an_export_gives_the_same_vectors():
+    extra("model2vec")
     awkward = ["2,4-D", "CD4+", "ΟΔΟΣ", "İshal", "हिंदी", "Sjögren"]
     write_codes(("en", NAMES), ("en", awkward), ("ru", RUSSIAN))
     retrofit("en.vec", "codes.tsv", lang="ru", export="folder")
