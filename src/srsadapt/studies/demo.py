@@ -98,8 +98,9 @@ def _claim(curation: Curation, inputs: dict[Path, bytes], results: list[Path], f
     """A report or a model that srsadapt made for the user is no demo's, so those are claimed as the demo's own."""
     if curation.exists():
         project = curation.project()
-        is_demos = [Path(name).match(f"*{_TRANSLATOR}") for name in project.translators] == [True]
-        if not is_demos or list(project.sets) != ["starter"]:
+        translators = project.translators
+        has_demos_translator = len(translators) == 1 and Path(translators[0]).match(f"*{_TRANSLATOR}")
+        if not has_demos_translator or list(project.sets) != ["starter"]:
             raise InputError(f"{curation.workspace} holds a translation of your own. Give the demo another folder.")
     differing = [path for path, content in inputs.items() if path.is_file() and path.read_bytes() != content]
     # A release with no demo's workspace beside it was made from someone's own.
